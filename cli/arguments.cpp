@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "circuits/support/names.hpp"
+#include "cli/jobs.hpp"
 
 namespace fulldo::cli {
 namespace {
@@ -55,7 +56,7 @@ CLI::Option* add_option(CLI::App& app, const Option& option, Arguments& argument
   });
 }
 
-void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
+CLI::App& add_command(CLI::App& app, const Command& command, Arguments& arguments) {
   CLI::App& sub = *app.add_subcommand(std::string(command.name), std::string(command.summary));
   sub.callback([&] { arguments.command = &command; });
   sub.footer(std::string(command.remarks) + "Example:\n  fulldo " + std::string(command.name) +
@@ -72,6 +73,7 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
     for (const std::string_view other : option.setting.excludes) own.excludes(added.at(other));
     if (!option.needs.empty()) own.needs(added.at(option.needs));
   }
+  return sub;
 }
 
 /// CLI11 has no option that is required unless another is given.
@@ -100,12 +102,18 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   app.require_subcommand(1);
   app.footer(
       "Example:\n  fulldo effects circuits/examples/churn.bif --outcome Cancels=yes\n\n"
-      "Each command has its own --help.");
+      "'fulldo COMMAND --help' lists a command's options, with an example.");
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND MODEL ...");
+  if (argc == 1) throw UsageError("name a command; 'fulldo --help' lists them");
   const std::string_view first = argc > 1 ? argv[1] : "-";
   check_command_name(first);
   // Only the named command is described to CLI11, which keeps the start short.
-  for (const Command& command : all_commands()) {
-    if (first.starts_with('-') || command.name == first) add_command(app, command, arguments);
+  for (const Job& job : commands_by_job()) {
+    for (const Command* command : job.commands) {
+      if (first.starts_with('-') || command->name == first) {
+        add_command(app, *command, arguments).group(std::string(job.heading));
+      }
+    }
   }
 
   std::vector<std::string> reversed;

@@ -52,7 +52,7 @@ struct Command {
   Command& add_resources();
 };
 
-/// In the order of the help. Each has the options for reading its model, too.
+/// Each has the options for reading its model, too.
 [[nodiscard]] const std::vector<Command>& all_commands();
 
 /// "--max-memory" for the setting "max_memory".

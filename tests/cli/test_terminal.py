@@ -62,6 +62,13 @@ class Terminal(CommandTest):
             for name in HOSTILE_NAMES:
                 self.assertIn(printable(name), shown)
 
+    def test_help_groups_the_commands_by_job(self):
+        groups = re.findall(r"^(\w.*):\n((?:  [a-z]+  .*\n)+)", self.text("--help"), re.MULTILINE)
+        jobs = {heading: re.findall(r"^  (\w+)", rows, re.MULTILINE) for heading, rows in groups}
+        self.assertEqual(next(iter(jobs.values()))[:2], ["effects", "decide"])
+        self.assertEqual(jobs["Fit a model to data"], ["learn", "score", "sample"])
+        self.assertNotIn("Other commands", jobs)
+
     def test_each_commands_help_has_an_example_that_works(self):
         commands = re.findall(r"^  ([a-z]+)  ", self.text("--help"), re.MULTILINE)
         self.assertGreaterEqual(len(commands), 20)

@@ -236,7 +236,7 @@ QuestionDefinition prob_question() {
 
 QuestionDefinition marginals_question() {
   return {.name = "marginals",
-          .summary = "P(v | e) for every state v",
+          .summary = "The probability of each state, given the findings",
           .example = {"sprinkler.bif Rain Season", {{"evidence", "Slippery=yes"}}},
           .settings = {variables_setting(),
                        {.name = "intervals", .help = "On a fitted model, add 95% intervals"}},
@@ -245,7 +245,7 @@ QuestionDefinition marginals_question() {
 
 QuestionDefinition sweep_question() {
   return {.name = "sweep",
-          .summary = "P(e | do(v)) for every state v",
+          .summary = "The probability of the findings under every single intervention",
           .example = {"sprinkler.bif", {{"evidence", "Slippery=yes"}}},
           .settings = {variables_setting()},
           .inquire = make<SweepInquiry>};
