@@ -23,6 +23,11 @@ std::string name_and_caption(const std::string& name, const std::string& caption
   return caption.empty() ? name : fmt::format("{} ({})", name, caption);
 }
 
+/// A fault tree's event is captioned by its failure, so "The pump stops=ok" would read backwards.
+bool is_event(const Variable& variable) {
+  return variable.states.size() == 2 && variable.states[0] == "ok" && variable.states[1] == "failed";
+}
+
 }  // namespace
 
 const std::string& called(const Network& network, VariableId variable, Naming naming) {
@@ -30,7 +35,7 @@ const std::string& called(const Network& network, VariableId variable, Naming na
   const bool can_be_typed = naming == Naming::kCaptions && !caption.empty() &&
                             caption.find('=') == std::string::npos &&
                             network.find(caption) == variable;
-  return can_be_typed ? caption : network[variable].name;
+  return can_be_typed && !is_event(network[variable]) ? caption : network[variable].name;
 }
 
 std::string with_caption(const Variable& variable) {

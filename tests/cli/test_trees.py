@@ -97,6 +97,11 @@ class ImportanceTest(TreeTest):
             with self.subTest(name=name, measure=measure):
                 self.assert_near(row[measure], number)
 
+    def test_a_repair_is_not_called_by_the_failure_that_it_prevents(self):
+        plans = self.text(f"decide {COOLING} Diesel=ok --outcome Top=failed --fall")
+        self.assertIn("Diesel=ok", plans)
+        self.assertIn("The generator does not start", self.text(f"importance {COOLING}"))
+
     def test_a_saved_circuit_keeps_its_gates(self):
         saved = ROOT / "tests/circuits/saved/v1-logic.fdc"
         year = {**P, "PumpA": 1 - math.exp(-2e-5 * 8760), "PumpB": 1 - math.exp(-5e-5 * 8760)}
