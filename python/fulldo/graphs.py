@@ -144,7 +144,10 @@ def learn(
     model = outline_of(graph, max_memory, headings_of(cases) if is_frame(cases) else None)
     if _core.is_graph(model._engine) or bins is not None:
         if not is_frame(cases):
-            raise TypeError(f"states are found in a DataFrame, not in {type(cases).__name__}")
+            raise TypeError(
+                f"states are found in a DataFrame, not in {type(cases).__name__}; "
+                "for a CSV file, pass pandas.read_csv(path)"
+            )
         values = column_values(model, cases, weights, as_tuple(keep))
         model = model_of(_core.states_from(model._engine, values, bin_texts(bins)))
     return model.learn(
