@@ -25,7 +25,8 @@ std::string name_and_caption(const std::string& name, const std::string& caption
 
 /// A fault tree's event is captioned by its failure, so "The pump stops=ok" would read backwards.
 bool is_event(const Variable& variable) {
-  return variable.states.size() == 2 && variable.states[0] == "ok" && variable.states[1] == "failed";
+  return variable.states.size() == 2 && variable.states[0] == "ok" &&
+         variable.states[1] == "failed";
 }
 
 }  // namespace
