@@ -44,7 +44,11 @@ std::string format_change(Change change) {
   return fmt::format("{}{}", change.falls ? '-' : '+', format_number(change.size));
 }
 
-std::string format_logarithm(Wide number) { return fmt::format("{:.6f}", number.log()); }
+std::string format_logarithm(Wide number) {
+  // A probability of 1 often comes out a rounding error short.
+  const std::string text = fmt::format("{:.6f}", number.log());
+  return text == "-0.000000" ? text.substr(1) : text;
+}
 
 std::string format_bytes(double bytes) {
   if (bytes < 1024) return format_count(bytes, "byte");

@@ -80,6 +80,10 @@ class Queries(CommandTest):
         self.assertIn("too small for a double", table.stderr)
         self.assertEqual(self.call(f"prob {query} --json").stderr, "")
 
+    def test_a_logarithm_that_rounds_to_zero_has_no_sign(self):
+        nearly_certain = "-e Rain=yes:1,no:0.999999999"
+        self.assertIn("ln P(e) = 0.000000", self.text(f"prob sprinkler.bif {nearly_certain}"))
+
     def test_a_table_shows_a_marginal_below_a_double(self):
         self.write("star.bif", star(2000))
         self.write("all.json", json.dumps({f"c{i}": "rare" for i in range(2000)}))
