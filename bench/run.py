@@ -20,6 +20,7 @@ from driver.diagram_section import diagrams
 from driver.interface_section import interfaces
 from driver.learning_section import learning
 from driver.networks import PEDIGREES, WIDE, find_networks
+from driver.page_section import what_if_page
 from driver.python_section import python_calls
 from driver.report import Table, markdown, summary
 from driver.slices_section import pedigrees, slices
@@ -45,6 +46,7 @@ SECTIONS: dict[str, Section] = {
     "learning": learning,
     "diagrams": diagrams,
     "interfaces": interfaces,
+    "page": what_if_page,
     "slices": slices,
     "terms": own_sections.throughput,
 }

@@ -110,8 +110,8 @@ const std::vector<Command>& all_commands() {
       commands.push_back(question_command(question));
     }
     for (const auto make :
-         {draw_command, report_command, sample_command, learn_command, score_command,
-          compile_command, info_command, convert_command, export_command}) {
+         {draw_command, explore_command, report_command, sample_command, learn_command,
+          score_command, compile_command, info_command, convert_command, export_command}) {
       commands.push_back(make());
     }
     for (Command& command : commands) add_reading(command);

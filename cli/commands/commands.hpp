@@ -10,6 +10,7 @@ namespace fulldo::cli {
 [[nodiscard]] Command compile_command();
 [[nodiscard]] Command convert_command();
 [[nodiscard]] Command draw_command();
+[[nodiscard]] Command explore_command();
 [[nodiscard]] Command export_command();
 [[nodiscard]] Command info_command();
 [[nodiscard]] Command learn_command();

@@ -1,4 +1,4 @@
-// The commands for those who would rather look: draw and report.
+// The commands for those who would rather look: draw, report and explore.
 
 #include "fulldo/pictures.hpp"
 
@@ -48,16 +48,21 @@ void run_draw(Request& request) {
 void run_report(Request& request) {
   Output& output = request.output();
   const Query& query = request.query();
-  const Settings& settings = request.settings();
-  const ReportOptions options{settings.goal(settings.has("value") ? "value" : "outcome"),
-                              settings.levers("levers"), settings.count("max_nodes").value_or(0)};
+  const ReportOptions options = report_options(request.network(), request.settings());
   const DeferredSignals deferred;
   output.write(write_report(request.model(), query, options, request.resources()));
 }
 
-SettingDefinition max_nodes_setting() {
-  return {"max_nodes", SettingKind::kCount, "N",
-          "The most variables to draw. Default: all of up to 40, or else 20"};
+void run_explore(Request& request) {
+  Output& output = request.output();
+  const Query& query = request.query();
+  const ExplorerOptions options = explorer_options(request.settings());
+  output.write(write_explorer(request.model(), query, options, request.resources()));
+}
+
+Command page_command(Command command, const std::vector<SettingDefinition>& settings) {
+  for (const SettingDefinition& setting : settings) command.add(setting);
+  return command.add_output("The page to write, or - for standard output", true).add_query();
 }
 
 }  // namespace
@@ -75,7 +80,8 @@ Command draw_command() {
             .choices = {"dot", "svg", "png"}})
       .add({"outcome", SettingKind::kAssignment, "Y=y",
             "Shade variables by their effect on this event"})
-      .add(max_nodes_setting())
+      .add({"max_nodes", SettingKind::kCount, "N",
+            "The most variables to draw. Default: all of up to 40, or else 20"})
       .add({.name = "circuit",
             .help = "Draw the arithmetic circuit of a small network",
             .excludes = {"outcome", "max_nodes", "variables"}})
@@ -86,15 +92,16 @@ Command draw_command() {
 }
 
 Command report_command() {
-  const QuestionDefinition& effects = question_named("effects");
-  return Command{"report", "Write one HTML page on what moves an outcome",
-                 "churn.bif --outcome Cancels=yes -o churn.html", run_report}
-      .add(effects.setting_named("levers"))
-      .add(effects.setting_named("outcome"))
-      .add(effects.setting_named("value"))
-      .add_output("The page to write, or - for standard output", true)
-      .add(max_nodes_setting())
-      .add_query();
+  return page_command(
+      {"report", "Write one HTML page on what to do, given today's facts",
+       "churn.bif --outcome Cancels=yes --fall -e Usage=low -o churn.html", run_report},
+      report_settings());
+}
+
+Command explore_command() {
+  return page_command({"explore", "Write a what-if page, which answers clicks in any browser",
+                       "churn.bif --outcome Cancels=yes -o explore.html", run_explore},
+                      explorer_settings());
 }
 
 }  // namespace fulldo::cli

@@ -33,6 +33,14 @@ std::string html_text(std::string_view text) {
   return escaped;
 }
 
+std::string json_text(std::string_view text) {
+  std::string escaped = printable(text);
+  boost::replace_all(escaped, "\\", "\\\\");
+  boost::replace_all(escaped, "\"", "\\\"");
+  boost::replace_all(escaped, "<", "\\u003c");
+  return '"' + escaped + '"';
+}
+
 std::string label_text(std::string_view text, std::size_t line_width) {
   constexpr std::size_t kMostLines = 4;
   // Graphviz refuses an element with no text.

@@ -26,7 +26,7 @@ from .errors import (
 )
 from .graphs import Graph, learn
 from .models import Circuit, Learned, Model, Network, compile, load, parse, read
-from .pictures import Picture, Report
+from .pictures import Explorer, Picture, Report
 from .results import (
     AdjustmentCheck,
     ByState,
@@ -51,6 +51,7 @@ __all__ = [
     "Error",
     "ExpectedCounts",
     "Explanation",
+    "Explorer",
     "FileError",
     "Graph",
     "ImpossibleEvidenceError",

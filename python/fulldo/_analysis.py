@@ -92,7 +92,9 @@ class Analysis(Questions):
             columns[heading] = (
                 cells[order] if isinstance(cells, np.ndarray) else [cells[i] for i in order]
             )
-        return Ranking(columns, fields["probability"], fields["log_probability"], fields["apart"])
+        return Ranking(
+            columns, fields["probability"], fields["log_probability"], fields["apart"], self._labels
+        )
 
     @overload
     def sensitivity(

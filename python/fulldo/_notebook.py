@@ -1,4 +1,4 @@
-"""Results as HTML tables. Every name passes through `_core.html_text`, so it stays text."""
+"""Results as tables, in HTML and in plain text. The native module keeps every name text."""
 
 from __future__ import annotations
 
@@ -8,11 +8,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from . import _core
+from ._base import Labels
 
 MOST_ROWS = 20
 MOST_ITEMS = 6
 BAR_PIXELS = 60
 LEFT = 'style="text-align:left"'
+NAMING_HEADINGS = ("variable", "decision")
 
 
 def number_text(number: float, logarithm: float | None = None) -> str:
@@ -34,11 +36,30 @@ def plain_text(cell: object) -> str:
     return ", ".join(map(str, cell[:MOST_ITEMS])) + ", ..." * (len(cell) > MOST_ITEMS)
 
 
-def cell_html(row: Mapping[str, Any], heading: str) -> str:
+def caption_of(row: Mapping[str, Any], heading: str, labels: Labels) -> str:
+    """What the model's author calls the variable or the state in a cell, if anything."""
+    name = row.get("variable") if heading == "state" else row[heading]
+    if not isinstance(name, str) or name not in labels.details:
+        return ""
+    details = labels.details[name]
+    if heading == "state" and details.state_captions and row[heading] in labels.states[name]:
+        return details.state_captions[labels.states[name].index(row[heading])]
+    return details.caption if heading.endswith(NAMING_HEADINGS) else ""
+
+
+def cell_text(row: Mapping[str, Any], heading: str, labels: Labels | None) -> str:
     cell = row[heading]
     if isinstance(cell, float):
-        return f"<td>{number_text(cell, row.get(f'log_{heading}'))}</td>"
-    return f"<td {LEFT}>{_core.html_text(plain_text(cell))}</td>"
+        return number_text(cell, row.get(f"log_{heading}"))
+    if heading == "do" and not cell:
+        return "nothing"
+    caption = labels and caption_of(row, heading, labels)
+    return f"{cell} ({caption})" if caption else plain_text(cell)
+
+
+def cell_html(row: Mapping[str, Any], heading: str, labels: Labels | None) -> str:
+    opening = "<td>" if isinstance(row[heading], float) else f"<td {LEFT}>"
+    return f"{opening}{_core.html_text(cell_text(row, heading, labels))}</td>"
 
 
 def bar_html(fraction: float | None) -> str:
@@ -46,18 +67,47 @@ def bar_html(fraction: float | None) -> str:
     return f'<td><div style="width:{width}px;height:0.7em;background:#1f6fb2"></div></td>'
 
 
-def html_table(
-    rows: Iterable[Mapping[str, Any]], total: int, caption: str, bars: str | None = None
-) -> str:
-    """The first rows. `bars` names a column of probabilities to draw beside them."""
+def first_rows(rows: Iterable[Mapping[str, Any]]) -> tuple[list[Mapping[str, Any]], list[str]]:
+    """Those that are shown, and the headings of the columns that say something."""
     shown = list(itertools.islice(rows, MOST_ROWS))
     headings = [name for name in (shown[0] if shown else ()) if not name.startswith("log_")]
+    if "status" in headings and all(row["status"] == "ok" for row in shown):
+        headings.remove("status")
+    return shown, headings
+
+
+def rest_text(shown: int, total: int) -> str:
+    return f"{shown} of {total:,} rows; to_frame() has all." * (total > shown)
+
+
+def text_table(
+    rows: Iterable[Mapping[str, Any]], total: int, caption: str, labels: Labels | None
+) -> str:
+    """The first rows, aligned as the command's tables are."""
+    shown, headings = first_rows(rows)
+    if not shown:
+        return f"{caption}\nThere are no rows."
+    holds_numbers = [any(isinstance(row[name], float) for row in shown) for name in headings]
+    cells = [[cell_text(row, heading, labels) for heading in headings] for row in shown]
+    table = _core.table_text(headings, [*holds_numbers, True].index(True), cells)
+    return f"{caption}\n{table}{rest_text(len(shown), total)}".rstrip("\n")
+
+
+def html_table(
+    rows: Iterable[Mapping[str, Any]],
+    total: int,
+    caption: str,
+    bars: str | None = None,
+    labels: Labels | None = None,
+) -> str:
+    """The first rows. `bars` names a column of probabilities to draw beside them."""
+    shown, headings = first_rows(rows)
     lines = ["".join(f"<th {LEFT}>{_core.html_text(heading)}</th>" for heading in headings)]
     for row in shown:
-        cells = "".join(cell_html(row, heading) for heading in headings)
+        cells = "".join(cell_html(row, heading, labels) for heading in headings)
         lines.append(cells + (bar_html(row[bars]) if bars else ""))
     table = "".join(f"<tr>{line}</tr>" for line in lines)
-    more = f"<p>{len(shown)} of {total:,} rows; to_frame() has all.</p>" * (total > len(shown))
+    more = f"<p>{rest_text(len(shown), total)}</p>" * (total > len(shown))
     # The classes keep Jupyter from typesetting names that hold dollar signs.
     return (
         f'<div class="tex2jax_ignore mathjax_ignore"><p>{_core.html_text(caption)}</p>'

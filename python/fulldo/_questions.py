@@ -71,5 +71,9 @@ class Questions(Base):
             raise TypeError("apart= is for an array or a DataFrame; read the ranking's .apart")
         fields = self._ask_one(name, settings, evidence, do, threads, given)
         return Ranking(
-            fields[ranked], fields[baseline], fields.get(f"log_{baseline}"), fields.get("apart")
+            fields[ranked],
+            fields[baseline],
+            fields.get(f"log_{baseline}"),
+            fields.get("apart"),
+            self._labels,
         )

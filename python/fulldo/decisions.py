@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ._base import Labels
-from ._notebook import html_table, number_text
+from ._notebook import html_table
 from .errors import InputError
 from .results import ByState, Ranking, evidence_caption
 
@@ -29,16 +29,10 @@ class Decision(Ranking):
         self.optimal: bool = fields["optimal"]
         self.disagreement = Ranking(fields["disagreement"], self.baseline, None)
 
-    def _remarks(self) -> str:
+    def _caption(self) -> str:
         unproven = "" if self.optimal else ". The first plan is not proven best"
-        return unproven + ". The assumptions disagree about the best plan" * bool(self.disagreement)
-
-    def __repr__(self) -> str:
-        return super().__repr__() + self._remarks()
-
-    def _repr_html_(self) -> str:
-        caption = f"Baseline: {number_text(self.baseline)}{self._remarks()}"
-        return html_table(self, len(self), caption)
+        disputed = ". The assumptions disagree about the best plan" if self.disagreement else ""
+        return super()._caption() + unproven + disputed
 
 
 class Counterfactual(ByState):
@@ -101,4 +95,4 @@ class Counterfactual(ByState):
     def _repr_html_(self) -> str:
         bars = "value" if self._is_single else None
         caption = evidence_caption(self.log_probability)
-        return html_table(self._rows(), len(self.array), caption, bars)
+        return html_table(self._rows(), len(self.array), caption, bars, self._labels)

@@ -13,8 +13,7 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arguments import Findings, Integers, Names, States, as_choice, as_floats
-from ._base import NO_DETAILS, Details, Variable
-from ._notebook import html_table
+from ._base import NO_DETAILS, Details, Labels, Variable
 from ._questions import Questions
 from ._rows import is_many
 from ._tables import in_order
@@ -116,8 +115,8 @@ class Strategy(Ranking):
         recall: What the decisions were taken to know.
     """
 
-    def __init__(self, fields: dict[str, Any]) -> None:
-        super().__init__(fields["policies"], fields["value"], None)
+    def __init__(self, fields: dict[str, Any], labels: Labels | None = None) -> None:
+        super().__init__(fields["policies"], fields["value"], None, None, labels)
         self.value: float = fields["value"]
         self.optimal: bool = fields["optimal"]
         self.bound: float = fields["bound"]
@@ -130,12 +129,9 @@ class Strategy(Ranking):
             raise UnknownNameError(f"'{decision}' is not a decision that was left open")
         return [(row["given"], row["option"]) for row in rows]
 
-    def __repr__(self) -> str:
-        return f"Strategy(value={self.value}, optimal={self.optimal}, recall={self.recall!r})"
-
-    def _repr_html_(self) -> str:
+    def _caption(self) -> str:
         doubt = "" if self.optimal else f", which is not proven best: the bound is {self.bound:.8g}"
-        return html_table(self, len(self), f"Expected utility: {self.value:.8g}{doubt}")
+        return f"Expected utility: {self.value:.8g}{doubt}"
 
 
 class Diagrams(Questions):
@@ -227,4 +223,6 @@ class Diagrams(Questions):
         settings = {"top": top, "effort": effort}
         if is_many(evidence):
             return self._ask_many("decide", settings, evidence, do, threads, given, keep)
-        return Strategy(self._ask_one("decide", settings, evidence, do, threads, given))
+        return Strategy(
+            self._ask_one("decide", settings, evidence, do, threads, given), self._labels
+        )

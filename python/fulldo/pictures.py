@@ -1,9 +1,11 @@
-"""Drawings and the report, which display in notebooks and save to files."""
+"""Drawings, the report and the what-if page, which display in notebooks and save to files."""
 
 from __future__ import annotations
 
 import dataclasses
 import html
+from collections.abc import Mapping
+from typing import Any, Literal
 
 from . import _core
 from ._arguments import (
@@ -17,8 +19,10 @@ from ._arguments import (
     as_count,
     as_dict,
     as_threads,
+    order_flags,
 )
 from ._base import Base
+from ._deciding import ActionFile, Assumption
 from .errors import FileError, InputError
 
 
@@ -48,8 +52,8 @@ class Picture:
 
 
 @dataclasses.dataclass(frozen=True)
-class Report:
-    """The page that `fulldo report` writes."""
+class Page:
+    """One HTML file, which loads nothing from elsewhere."""
 
     html: str = dataclasses.field(repr=False)
 
@@ -60,9 +64,24 @@ class Report:
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles and script apart from the notebook's.
         return (
-            '<iframe sandbox="allow-scripts" style="width:100%;height:48rem;border:0" '
+            '<iframe sandbox="allow-scripts allow-downloads" title="A page by fulldo" '
+            'style="width:100%;height:48rem;border:0" '
             f'srcdoc="{html.escape(self.html)}"></iframe>'
         )
+
+
+class Report(Page):
+    """The page that `fulldo report` writes."""
+
+
+class Explorer(Page):
+    """The what-if page that `fulldo explore` writes."""
+
+
+def goal_settings(outcome: Outcome | None, value: Values | None, order: str) -> dict[str, Any]:
+    if outcome is not None and value is not None:
+        raise InputError("outcome= cannot go with value=; leave one out")
+    return {"outcome": as_dict(outcome), "value": value, **order_flags(order)}
 
 
 def as_node_limit(max_nodes: int | None) -> int:
@@ -106,16 +125,79 @@ class Pictures(Base):
         do: States | None = None,
         *,
         value: Values | None = None,
+        order: Literal["absolute", "rise", "fall"] = "absolute",
         levers: Levers | None = None,
+        costs: Mapping[str, float | Mapping[Any, float]] | None = None,
+        actions: FilePath | None = None,
+        budget: float | None = None,
+        at_most: int | None = None,
+        assume: Assumption | None = None,
+        max_sweeps: int | None = None,
+        intervals: bool = True,
+        title: str | None = None,
         max_nodes: int | None = None,
         threads: int | None = None,
     ) -> Report:
-        """One page on what moves a goal. The arguments are those of `effects` and `draw`."""
-        if outcome is not None and value is not None:
-            raise InputError("outcome= cannot go with value=; leave one out")
-        query = (as_dict(outcome) or {}, value, as_dict(evidence), as_dict(do))
-        options = (levers, as_node_limit(max_nodes), as_threads(threads))
-        return Report(_core.report(self._engine, *query, *options))
+        """One page on what to do, for a case whose `evidence` describes today, before acting.
+
+        The arguments that are not listed here are those of `decide`.
+
+        Args:
+            order: Whether the goal should "rise" or "fall". By default the page ranks both ways,
+                except that it raises a `value` that has costs.
+            levers: By default those with a cost, or else every variable but the goal's.
+            intervals: Whether a fitted model's numbers get their 95% intervals.
+            title: The heading. By default it is the question.
+            max_nodes: The most variables to draw. By default as many as stay legible.
+        """
+        settings = {
+            **goal_settings(outcome, value, order),
+            "levers": levers,
+            "cost": as_dict(costs),
+            "actions": None if actions is None else ActionFile(actions),
+            "budget": budget,
+            "at_most": at_most,
+            "assume": assume,
+            "max_sweeps": max_sweeps,
+            "no_intervals": not intervals,
+            "title": title,
+            "max_nodes": as_node_limit(max_nodes),
+        }
+        query = (as_dict(evidence), as_dict(do))
+        return Report(_core.report(self._engine, settings, *query, as_threads(threads)))
+
+    def explore(
+        self,
+        evidence: Findings | None = None,
+        do: States | None = None,
+        *,
+        outcome: Outcome | None = None,
+        value: Values | None = None,
+        order: Literal["absolute", "rise", "fall"] = "absolute",
+        variables: Names | None = None,
+        levers: Levers | None = None,
+        title: str | None = None,
+        threads: int | None = None,
+    ) -> Explorer:
+        """A page on which anyone can see or force states by clicking, with no fulldo installed.
+
+        It opens with the findings, interventions, goal and order that are given here, as in
+        `effects`, and its reader can change them all.
+
+        Args:
+            variables: Keep just these, those that other arguments name, and their causes. That
+                makes a page of a model that is too large for one.
+            levers: Rank only these.
+            title: The heading. By default it is the model's name.
+        """
+        settings = {
+            **goal_settings(outcome, value, order),
+            "variables": variables,
+            "levers": levers,
+            "title": title,
+        }
+        query = (as_dict(evidence), as_dict(do))
+        return Explorer(_core.explore(self._engine, settings, *query, as_threads(threads)))
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return self.draw(structure=True)._repr_mimebundle_()

@@ -11,7 +11,7 @@ import numpy as np
 
 from ._arguments import Floats
 from ._base import Labels
-from ._notebook import html_table, number_text
+from ._notebook import html_table, number_text, text_table
 from .errors import InputError
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ class ByState(Mapping[str, dict[str, float]]):
 
     def _repr_html_(self) -> str:
         caption = evidence_caption(self.log_probability)
-        return html_table(self._rows(), len(self.array), caption, bars="value")
+        return html_table(self._rows(), len(self.array), caption, "value", self._labels)
 
 
 class ByParameter(Mapping[str, Floats]):
@@ -129,7 +129,9 @@ class Ranking(Sequence[dict[str, Any]]):
         baseline: float,
         log_baseline: float | None,
         apart: dict[str, Any] | None = None,
+        labels: Labels | None = None,
     ) -> None:
+        self._labels = labels
         self._columns = columns
         self._apart = apart
         self.baseline = baseline
@@ -139,7 +141,7 @@ class Ranking(Sequence[dict[str, Any]]):
     def apart(self) -> Ranking:
         """The rows that are not ranked, each with the reason in its `status`."""
         columns = self._apart or {heading: column[:0] for heading, column in self._columns.items()}
-        return Ranking(columns, self.baseline, self.log_baseline)
+        return Ranking(columns, self.baseline, self.log_baseline, None, self._labels)
 
     def __len__(self) -> int:
         return len(next(iter(self._columns.values())))
@@ -151,16 +153,20 @@ class Ranking(Sequence[dict[str, Any]]):
     def __getitem__(self, position: int | slice) -> dict[str, Any] | Ranking:
         cells = {heading: column[position] for heading, column in self._columns.items()}
         if isinstance(position, slice):
-            return Ranking(cells, self.baseline, self.log_baseline, self._apart)
+            return Ranking(cells, self.baseline, self.log_baseline, self._apart, self._labels)
         for heading, cell in cells.items():
             if isinstance(cell, np.float64):
                 cells[heading] = None if math.isnan(cell) else float(cell)
         return cells
 
+    def _caption(self) -> str:
+        caption = f"Baseline: {number_text(self.baseline, self.log_baseline)}"
+        if self.apart:
+            caption += f". Not ranked, and listed in .apart: {len(self.apart)}"
+        return caption
+
     def __repr__(self) -> str:
-        rows = [f"  {row}," for row in self[:5]] + [f"  ... {len(self)} in all"] * (len(self) > 5)
-        end = f"], and {len(self.apart)} in .apart)" if self.apart else "])"
-        return "\n".join([f"Ranking(baseline={self.baseline}, [", *rows, end])
+        return text_table(self, len(self), self._caption(), self._labels)
 
     def to_frame(self) -> pd.DataFrame:
         """A pandas DataFrame with the same rows."""
@@ -169,11 +175,8 @@ class Ranking(Sequence[dict[str, Any]]):
         return pd.DataFrame(self._columns)
 
     def _repr_html_(self) -> str:
-        caption = f"Baseline: {number_text(self.baseline, self.log_baseline)}"
-        if self.apart:
-            caption += f". Not ranked, and listed in .apart: {len(self.apart)}"
         bars = "probability" if "probability" in self._columns else None
-        return html_table(self, len(self), caption, bars)
+        return html_table(self, len(self), self._caption(), bars, self._labels)
 
 
 class Joint(dict[tuple[str, ...], float]):
@@ -213,7 +216,8 @@ class Derivatives(NamedTuple):
 
     def _repr_html_(self) -> str:
         total = sum(table.size for table in self.theta.values())
-        return html_table(self._rows(), total, evidence_caption(self.log_probability))
+        caption = evidence_caption(self.log_probability)
+        return html_table(self._rows(), total, caption, labels=self.lambda_._labels)
 
 
 class Explanation(NamedTuple):

@@ -1,7 +1,8 @@
-// Drawings, the report, and text for notebooks.
+// Drawings, the two pages, and text for notebooks.
 
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
 #include <cmath>
 #include <numbers>
@@ -15,7 +16,6 @@
 #include "model/front/markup.hpp"
 #include "model/front/numbers.hpp"
 #include "python/src/bindings.hpp"
-#include "python/src/goals.hpp"
 #include "python/src/names.hpp"
 #include "python/src/settings.hpp"
 
@@ -38,16 +38,25 @@ std::string circuit_drawing(Engine& engine, nb::handle findings, nb::handle inte
   return without_gil([&] { return draw_circuit(engine.compiled(), *query); });
 }
 
-std::string report(Engine& engine, nb::handle outcome, nb::handle values, nb::handle findings,
-                   nb::handle interventions, nb::handle levers, std::size_t max_nodes,
+std::string report(Engine& engine, nb::handle values, nb::handle findings, nb::handle interventions,
                    unsigned threads) {
   const CallQuery query(engine, findings, interventions);
-  const ReportOptions options{values.is_none() ? outcome_goal_of(engine.network(), outcome)
-                                               : value_goal_of(engine.network(), values),
-                              levers_of(engine.network(), levers), max_nodes};
+  const QuestionDefinition page{.name = "report", .settings = report_settings()};
+  const ReportOptions options =
+      report_options(engine.network(), settings_of(page, engine.network(), values));
   const Call call(threads);
   return without_gil(
       [&] { return write_report(engine.compiled(), *query, options, call.resources()); });
+}
+
+std::string explorer(Engine& engine, nb::handle values, nb::handle findings,
+                     nb::handle interventions, unsigned threads) {
+  const CallQuery query(engine, findings, interventions);
+  const QuestionDefinition page{.name = "explore", .settings = explorer_settings()};
+  const ExplorerOptions options = explorer_options(settings_of(page, engine.network(), values));
+  const Call call(threads);
+  return without_gil(
+      [&] { return write_explorer(engine.compiled(), *query, options, call.resources()); });
 }
 
 nb::bytes laid_out(const std::string& dot, const std::string& format) {
@@ -70,6 +79,13 @@ void save_bytes(const std::filesystem::path& path, const nb::bytes& bytes) {
 
 std::string as_html(const std::string& text) { return front::html_text(text); }
 
+std::string table_text(const std::vector<std::string>& headings, std::size_t first_number,
+                       const std::vector<std::vector<std::string>>& rows) {
+  Table table(headings, first_number);
+  for (const std::vector<std::string>& row : rows) table.add(row);
+  return table.text({});
+}
+
 std::string number_from_logarithm(double logarithm) {
   if (std::isinf(logarithm)) return "0";
   const double bits = logarithm / std::numbers::ln2;
@@ -83,6 +99,8 @@ void bind_pictures(nb::module_& module) {
   define(module, "draw", draw);
   define(module, "draw_circuit", circuit_drawing);
   define(module, "report", report);
+  define(module, "explore", explorer);
+  define(module, "table_text", table_text);
   define(module, "lay_out", laid_out);
   define(module, "picture_format", picture_format);
   define(module, "save_bytes", save_bytes);

@@ -1,5 +1,6 @@
 """Drives headless Chromium through the DevTools protocol, on a pair of pipes."""
 
+import base64
 import json
 import os
 import subprocess
@@ -15,6 +16,8 @@ FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--remote-debugging-pipe",
 ]
+KEY_CODES = {"Tab": 9, "Enter": 13, "ArrowLeft": 37, "ArrowDown": 40}
+CONTROL, SHIFT = 2, 8
 
 
 class Browser:
@@ -35,6 +38,7 @@ class Browser:
         self.session = self.send("Target.attachToTarget", **tab, flatten=True)
         for domain in ("Page", "Runtime", "Log", "Network"):
             self.send(f"{domain}.enable")
+        self.send("Emulation.setFocusEmulationEnabled", enabled=True)
 
     def close(self):
         self.process.communicate()  # It exits when its pipe closes.
@@ -63,16 +67,23 @@ class Browser:
     def reported(self, *methods):
         return [event["params"] for event in self.events if event.get("method") in methods]
 
-    def open(self, path, width=1200):
-        size = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
+    def open(self, path, width=1200, height=900, fragment=""):
+        """Always loads it afresh, even if only the fragment differs from the present address."""
+        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         self.send("Emulation.setDeviceMetricsOverride", **size)
+        self.load("about:blank")
+        self.load(path.as_uri() + fragment)
+
+    def load(self, url):
         self.events.clear()
-        self.send("Page.navigate", url=path.as_uri())
+        self.send("Page.navigate", url=url)
         while not self.reported("Page.loadEventFired"):
             self.receive()
 
     def evaluate(self, expression):
-        reply = self.send("Runtime.evaluate", expression=expression, returnByValue=True)
+        reply = self.send(
+            "Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True
+        )
         if "exceptionDetails" in reply:
             raise RuntimeError(reply["exceptionDetails"])
         return reply["result"].get("value")
@@ -81,11 +92,35 @@ class Browser:
         elements = f"[...document.querySelectorAll({json.dumps(selector)})]"
         return self.evaluate(f"{elements}.map((element) => element.{member})")
 
-    def click(self, selector):
-        """With the mouse, so that a covered or hidden element is missed."""
+    def centre(self, selector):
         element = f"document.querySelector({json.dumps(selector)})"
         self.evaluate(f"{element}.scrollIntoView({{block: 'center'}})")
         box = self.evaluate(f"{element}.getBoundingClientRect().toJSON()")
-        where = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+    def mouse(self, kind, where, **more):
+        self.send("Input.dispatchMouseEvent", type=kind, button="left", **where, **more)
+
+    def click(self, selector, modifiers=0):
+        """With the mouse, so that a covered or hidden element is missed."""
+        where = self.centre(selector)
         for kind in ("mousePressed", "mouseReleased"):
-            self.send("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **where)
+            self.mouse(kind, where, clickCount=1, modifiers=modifiers)
+
+    def press(self, key, modifiers=0):
+        code = KEY_CODES.get(key) or ord(key.upper())
+        event = {"key": key, "windowsVirtualKeyCode": code, "modifiers": modifiers}
+        text = {"Enter": "\r"}.get(key, key if len(key) == 1 and not modifiers else "")
+        self.send("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
+        self.send("Input.dispatchKeyEvent", type="keyUp", **event)
+
+    def screenshot(self):
+        """The bytes of a PNG file."""
+        return base64.b64decode(self.send("Page.captureScreenshot")["data"])
+
+    def disturbances(self):
+        """The page's errors and messages, and what it asked for beside itself."""
+        self.evaluate("0")
+        noise = ("Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded")
+        asked = [sent["request"]["url"] for sent in self.reported("Network.requestWillBeSent")]
+        return self.reported(*noise) + [url for url in asked[1:] if not url.startswith("data:")]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 import os
 import shutil
@@ -42,6 +43,18 @@ def star(children):
     rows = [[0.01, 0.99], [0.02, 0.98]]
     leaves = [(f"c{i}", ["rare", "usual"], ["hub"], rows) for i in range(children)]
     return bif(("hub", ["a", "b"], [], [[0.5, 0.5]]), *leaves)
+
+
+def wide_network(side=30):
+    """A grid, in which each variable depends on the one above it and the one to its left."""
+    variables = []
+    for row, column in itertools.product(range(side), repeat=2):
+        parents = [f"g{r}_{c}" for r, c in ((row - 1, column), (row, column - 1)) if min(r, c) >= 0]
+        chances = [0.85, 0.6, 0.3 + 0.01 * row, 0.1][: 2 ** len(parents)]
+        variables.append(
+            (f"g{row}_{column}", ["yes", "no"], parents, [[p, 1 - p] for p in chances])
+        )
+    return bif(*variables)
 
 
 HOSTILE_NAMES = (

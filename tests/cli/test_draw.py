@@ -5,7 +5,7 @@ import re
 import unittest
 import xml.etree.ElementTree as ET
 
-from harness import HOSTILE_NAMES, CommandTest, hostile_network, printable, star
+from harness import HOSTILE_NAMES, CommandTest, hostile_network, printable, star, wide_network
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -67,6 +67,20 @@ class Draw(CommandTest):
         self.refuses("draw churn.bif --max-memory 1K -o out.svg", "--max-memory")
         nodes = self.nodes(self.svg("churn.bif --structure --max-memory 1K"))
         self.assertEqual((len(nodes), words(nodes["Usage"])), (35, ["Usage"]))
+
+    def test_a_network_that_is_too_wide_has_bars_where_they_fit(self):
+        self.write("wide.bif", wide_network())
+        self.refuses("marginals wide.bif --max-memory 20M --max-work 0", "--max-memory")
+        line = "wide.bif --max-memory 20M --max-work 0"
+        expected = self.json(f"marginals {line} g1_1")["marginals"]["g1_1"]["yes"]
+        nodes = self.nodes(self.svg(f"{line} g1_1 g29_29"))
+        self.assertEqual(words(nodes["g1_1"])[2], f"{expected:.3f}")
+        self.assertEqual(words(nodes["g29_29"]), ["g29_29", "too wide for bars"])
+
+        done = self.call(f"report {line} --outcome g2_2=yes --fall -o -")
+        self.assertIn("seeing is left out", done.stderr)
+        best = self.json(f"decide {line} --outcome g2_2=yes --fall")["plans"][0]
+        self.assertIn(f"<strong>{best['value']:.4f}</strong>", done.stdout)
 
     def test_the_circuit_shows_values_and_derivatives(self):
         query = "sprinkler.bif -e Slippery=yes -e Rain=no --do Sprinkler=on"

@@ -5,10 +5,11 @@ import shutil
 import unittest
 
 from browser import Browser
-from harness import HOSTILE_NAMES, CommandTest, hostile_network, printable, star
+from harness import HOSTILE_NAMES, CommandTest, bif, hostile_network, printable, star
 
 CHURN = "churn.bif --outcome Cancels=yes"
 NAMES = "#all tbody button"
+HEIGHT = "getBoundingClientRect().height"
 CHANGES = "#all tbody td:last-child"
 
 
@@ -26,25 +27,34 @@ class Report(CommandTest):
 
     def tearDown(self):
         """Whatever a test did, the page stayed quiet and asked for nothing but itself."""
-        self.page.evaluate("0")
-        noise = ("Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded")
-        self.assertEqual(self.page.reported(*noise), [])
-        requests = [
-            sent["request"]["url"] for sent in self.page.reported("Network.requestWillBeSent")
-        ]
-        self.assertEqual(
-            [url for url in requests if not url.startswith("data:")],
-            [(self.folder / "report.html").as_uri()],
-        )
+        self.assertEqual(self.page.disturbances(), [])
 
     def search(self, text):
         self.page.click("#search")
         self.page.send("Input.insertText", text=text)
 
+    def shown_plans(self):
+        """The ranking's names, each with its cells, and without the small print under a number."""
+        names = self.page.each("#ranking > table tbody button")
+        cells = self.page.each("#ranking > table td:not(.plot)", "firstChild.data.trim()")
+        width = len(cells) // len(names)
+        return [(name, cells[i * width : (i + 1) * width]) for i, name in enumerate(names)]
+
+    def assert_ranks_as_decide(self, line, plans):
+        found = self.json(f"decide {line}")
+        self.assertEqual(self.page.each(".cards strong")[0], f"{found['baseline']:.4f}")
+        expected = [
+            (", ".join(map("=".join, plan["do"].items())), f"{plan['value']:.4f}")
+            for plan in found["plans"][:plans]
+        ]
+        self.assertEqual([(name, cells[0]) for name, cells in self.shown_plans()], expected)
+        self.assertEqual(self.page.each(".cards strong")[1], expected[0][1])
+        return found["plans"]
+
     def test_it_holds_the_question_and_the_commands_answers(self):
         self.show(f"{CHURN} -e Economy=growing")
         self.assertEqual(self.page.each("h1"), ["What changes the chance that Cancels is yes?"])
-        self.assertIn("Among the cases with Economy=growing.", self.page.each("header p"))
+        self.assertIn("Known today, before acting: Economy=growing.", self.page.each("header p"))
         effects = self.json(f"effects {CHURN} -e Economy=growing")["effects"][:10]
         self.assertEqual(
             self.page.each("#ranking > table tbody button"),
@@ -64,10 +74,61 @@ class Report(CommandTest):
             [f"{widest[key]:.4f}" for key in ("value", "low", "high")],
         )
 
-    def test_a_lever_that_affects_a_finding_is_kept_apart(self):
-        self.show("sprinkler.bif --outcome Slippery=yes -e Sprinkler=on")
-        self.assertIn("Season=summer", self.page.each("#apart button"))
-        self.assertNotIn("Season=summer", self.page.each("#ranking > table button"))
+    def test_findings_are_todays_facts_so_their_causes_are_ranked(self):
+        line = f"{CHURN} --fall -e Usage=low"
+        self.show(line)
+        self.assertEqual(self.page.each("h1"), ["What lowers the chance that Cancels is yes?"])
+        plans = self.assert_ranks_as_decide(line, 10)
+        open_plans = [plan for plan in plans[:10] if not plan["determined"]]
+        self.assertEqual(
+            self.page.each("#ranking > table td small"),
+            [f"or {min(plan['monotone'], plan['independent']):.4f}" for plan in open_plans],
+        )
+        self.assertGreater(len(open_plans), 2)
+
+    def test_without_a_direction_each_way_counts_its_less_favourable_value(self):
+        line = f"{CHURN} Onboarding TeamTrained -e Usage=medium"
+        self.show(line)
+        best = [self.json(f"decide {line} {way}")["plans"][0] for way in ("--fall", "--rise")]
+        self.assertEqual(self.page.each(".cards strong")[1:], [f"{p['value']:.4f}" for p in best])
+
+    def test_the_outcome_may_be_one_of_todays_symptoms(self):
+        line = "sprinkler.bif Rain Sprinkler --outcome Slippery=yes --fall -e Slippery=yes"
+        self.show(line)
+        best = self.json(f"decide {line}")["plans"][0]
+        self.assertEqual(self.page.each(".cards strong"), ["1", f"{best['value']:.4f}"])
+        self.assertEqual(self.page.each("#sensitivity", "offsetHeight"), [0])
+
+    def test_plans_with_costs_a_budget_and_a_title(self):
+        self.write("a.csv", "lever,state,cost\nOnboarding,guided,60\nSupportReply,fast,10\n")
+        line = "churn.bif --value Cancels=yes:-1200 -e Usage=low --actions a.csv --budget 200"
+        self.show(f"{line} --title <Q3>")
+        self.assertEqual(self.page.each("h1, title"), ["<Q3>", "<Q3>"])
+        plans = self.assert_ranks_as_decide(line, 3)
+        self.assertEqual(
+            [cells[3:] for _, cells in self.shown_plans()],
+            [[f"{plan['cost']:g}", f"{plan['gain']:+.4f}"] for plan in plans[:3]],
+        )
+        self.page.click("#ranking tbody button")
+        self.assertEqual(len(self.page.each("#picture .selected")), 2)
+
+    def test_a_probability_too_small_for_a_double_keeps_its_digits(self):
+        rows = [[0.01, 0.99], [0.5, 0.5]]
+        signs = [(f"c{i}", ["rare", "usual"], ["hub"], rows) for i in range(300)]
+        outcome = ("Y", ["yes", "no"], ["hub", "X"], [[0.5, 0.5], [0.1, 0.9], [0, 1], [0, 1]])
+        coins = [(name, ["a", "b"], [], [[0.5, 0.5]]) for name in ("hub", "X")]
+        self.write("m.bif", bif(*coins, outcome, *signs))
+        self.show("m.bif X --outcome Y=yes " + " ".join(f"-e c{i}=rare" for i in range(300)))
+        # The hub is a with the probability 0.02 ** 300, which is 2.037e-510.
+        self.assertEqual(self.page.each(".cards strong"), ["6.11e-511", "2.04e-511", "1.02e-510"])
+
+    def test_the_picture_is_legible_at_the_width_of_the_page(self):
+        for line in (CHURN, self.write("star.bif", star(38)) + " --outcome hub=a"):
+            self.show(line)
+            self.assertGreaterEqual(min(self.page.each("#picture .node text", HEIGHT)), 11)
+            self.assertEqual(
+                self.page.each("#picture", "scrollWidth"), self.page.each("#picture", "clientWidth")
+            )
 
     def test_searching(self):
         self.show(CHURN)
@@ -92,7 +153,7 @@ class Report(CommandTest):
         self.assertEqual(self.page.each("#picture .selected text:first-of-type"), ["Usage"])
         self.assertEqual(self.page.each("#all .selected button"), ["Usage=low"])
         faded = self.page.each("#picture .node.faded text:first-of-type")
-        self.assertIn("Economy", faded)
+        self.assertIn("Contract", faded)
         self.assertNotIn("OfferedDiscount", faded)
         self.page.click("#clear")
         self.assertEqual(self.page.each(".selected, .faded"), [])

@@ -32,6 +32,57 @@ def test_pictures_and_the_report_are_the_commands(sprinkler):
     assert html.escape(page.html) in page._repr_html_()
 
 
+def test_the_pages_take_the_commands_options(sprinkler, tmp_path):
+    report = sprinkler.report(
+        WET,
+        {"Slippery": "yes"},
+        order="fall",
+        costs={"Rain": 2, "Sprinkler": 1},
+        budget=3,
+        title="T",
+    )
+    options = ["--outcome", "Wet=yes", "-e", "Slippery=yes", "--fall", "--title", "T", "-o", "-"]
+    costs = ["--cost", "Rain:2", "--cost", "Sprinkler:1", "--budget", "3"]
+    assert report.html == command("report", SPRINKLER, *options, *costs)
+    page = sprinkler.explore(
+        {"Slippery": "yes"},
+        outcome=WET,
+        order="fall",
+        variables="Rain",
+        levers="Rain=no",
+        title="T",
+    )
+    assert page.html == command("explore", SPRINKLER, "Rain", *options, "--levers", "Rain=no")
+    assert html.escape(page.html) in pickle.loads(pickle.dumps(page))._repr_html_()
+    sprinkler.explore().save(tmp_path / "page.html")
+    assert (tmp_path / "page.html").read_text() == command("explore", SPRINKLER, "-o", "-")
+
+
+def test_a_ranking_prints_as_a_table(sprinkler):
+    ranking = sprinkler.effects(WET, levers="Rain")
+    baseline, headings, first, second = str(ranking).splitlines()
+    assert baseline == f"Baseline: {ranking.baseline:.4f}"
+    assert headings.split() == ["variable", "state", "probability", "change", "ratio", "seeing"]
+    assert first.split()[:3] == ["Rain", "no", f"{ranking[0]['probability']:.4f}"]
+    assert len(headings) == len(first) == len(second)
+    assert "nothing" in str(sprinkler.decide(WET, levers="Rain"))
+    assert str(ranking.apart).endswith("There are no rows.")
+
+
+def test_tables_show_captions():
+    details = fulldo.Details(caption="Rain <today>", state_captions=("Wet day", ""))
+    model = fulldo.Network(
+        [
+            fulldo.Variable("R", ["r1", "r0"], [0.25, 0.75], details=details),
+            fulldo.Variable("Wet", ["yes", "no"], [[0.9, 0.1], [0.1, 0.9]], parents=["R"]),
+        ]
+    )
+    for result in (model.marginals(WET), model.derivatives(WET), model.effects(WET)[:1]):
+        assert "R (Rain &lt;today&gt;)</td>" in result._repr_html_()
+        assert "r1 (Wet day)</td>" in result._repr_html_()
+    assert "R (Rain <today>)" in str(model.information("Wet"))
+
+
 def test_a_picture_is_saved_by_its_extension(sprinkler, tmp_path):
     picture = pickle.loads(pickle.dumps(sprinkler.draw(WET)))
     for name, start in (("a.png", b"\x89PNG"), ("a.svg", b"<svg"), ("a.dot", b"digraph")):

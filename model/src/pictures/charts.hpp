@@ -6,32 +6,40 @@
 #include <string>
 
 #include "fulldo/sensitivity.hpp"
-#include "model/src/pictures/scene.hpp"
+#include "model/src/pictures/advice.hpp"
 
 namespace fulldo::pictures {
 
-/// The stretch of probabilities that a chart spans. It always holds the baseline.
+/// The stretch of the goal's values that a chart spans. It always holds the baseline.
 class ChartAxis {
  public:
-  explicit ChartAxis(Wide baseline) : low_(baseline), high_(baseline) {}
+  explicit ChartAxis(Quantity baseline) : low_(baseline), high_(baseline) {}
 
-  void include(Wide probability);
+  /// Both skip what is undefined.
+  void include(Quantity number);
+  void include(std::span<const AdvisedPlan> plans);
   /// From 0 at the low end to 100 at the high end.
-  [[nodiscard]] double position(Wide probability) const;
+  [[nodiscard]] double position(Quantity number) const;
 
  private:
-  Wide low_;
-  Wide high_;
+  Quantity low_;
+  Quantity high_;
 };
 
-/// Doing as a bar from the baseline, and seeing as a mark beside it.
-[[nodiscard]] std::string effects_chart(const Scene& scene, std::span<const Effect> effects,
-                                        const ChartAxis& axis);
+/// Tables of the plans of one Advice.
+struct PlanTables {
+  /// Doing as a bar from the baseline, and seeing as a mark beside it.
+  [[nodiscard]] std::string chart(std::span<const AdvisedPlan> plans, const ChartAxis& axis) const;
+  /// The headings, and then the rows, of a table that a script sorts by the keys in its cells.
+  [[nodiscard]] std::string sortable_headings() const;
+  [[nodiscard]] std::string sortable_rows() const;
 
-/// A row for every intervention, whose cells carry the keys to sort by.
-[[nodiscard]] std::string effect_rows(const Scene& scene);
+  const Network& network;
+  const Goal& goal;
+  const Advice& advice;
+};
 
-[[nodiscard]] std::string tornado_chart(const Scene& scene, Wide baseline,
-                                        std::span<const Sensitivity> parameters);
+[[nodiscard]] std::string tornado_chart(const Network& network, const front::Gauge& gauge,
+                                        Wide baseline, std::span<const Sensitivity> parameters);
 
 }  // namespace fulldo::pictures

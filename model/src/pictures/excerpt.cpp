@@ -4,11 +4,7 @@
 #include <ranges>
 #include <set>
 
-#include "model/front/wording.hpp"
-
 namespace fulldo::pictures {
-
-using namespace front;
 
 namespace {
 
@@ -71,12 +67,12 @@ Choice chosen_variables(const Scene& scene, const DrawOptions& options) {
   if (limit == 0) limit = is_named || network.size() <= kLargestWholeNetwork ? kAll : kExcerptSize;
 
   Choice choice(network.size());
-  for (const Worth& worth : scene.gauge.goal().worths) choice.add(worth.variable);
+  for (const Worth& worth : scene.goal.worths) choice.add(worth.variable);
   for (const VariableId id : options.variables) choice.add(id, limit);
   // Many findings must leave room for the levers, or for the causes that they tell about.
   add_question(choice, scene, is_named ? limit : limit - limit / 2);
   if (is_named) return choice;
-  for (const Effect& effect : moving_effects(scene)) choice.add(effect.lever, limit);
+  for (const Move& move : scene.moves) choice.add(move.lever, limit);
   add_neighbours(choice, network, limit);
   for (const VariableId id : network.topological_order()) choice.add(id, limit);
   return choice;
@@ -101,15 +97,6 @@ std::set<VariableId> hidden_sources(const Query& query, const Choice& drawn, Var
 }
 
 }  // namespace
-
-std::vector<Effect> moving_effects(const Scene& scene) {
-  std::vector<Effect> moving = scene.effects.effects;
-  std::erase_if(moving, [&](const Effect& effect) {
-    return effect.reaches_context || !effect.change ||
-           !is_real(*effect.change, *scene.effects.baseline);
-  });
-  return moving;
-}
 
 Excerpt excerpt_of(const Scene& scene, const DrawOptions& options) {
   const Network& network = scene.query.network();

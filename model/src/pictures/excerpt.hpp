@@ -1,6 +1,6 @@
 #pragma once
 
-// Which part of a network, and which of a ranking, is worth showing.
+// Which part of a network is worth showing.
 
 #include <cstdint>
 #include <vector>
@@ -8,9 +8,6 @@
 #include "model/src/pictures/scene.hpp"
 
 namespace fulldo::pictures {
-
-/// The interventions that can be ranked and that move the outcome, the strongest first.
-[[nodiscard]] std::vector<Effect> moving_effects(const Scene& scene);
 
 struct Arc {
   enum class Kind : std::uint8_t {

@@ -13,6 +13,7 @@
 #include "model/front/wording.hpp"
 #include "model/src/pictures/dot_style.hpp"
 #include "model/src/pictures/excerpt.hpp"
+#include "model/src/pictures/html.hpp"
 #include "model/src/pictures/scene.hpp"
 
 namespace fulldo::pictures {
@@ -65,14 +66,13 @@ std::string state_row(std::string_view name, Wide probability, const Look& look)
 std::string state_rows(const Scene& scene, VariableId id, const Look& look) {
   const Network& network = scene.query.network();
   const std::vector<std::string>& names = network[id].states;
-  const auto posterior =
-      std::span(scene.posteriors).subspan(network.state_offset(id), names.size());
+  const std::vector<Wide>& posterior = scene.posteriors.at(id);
   std::vector<std::size_t> states(names.size());
   std::iota(states.begin(), states.end(), 0);
   std::ranges::stable_sort(states, std::greater(), [&](std::size_t state) {
     const Worth* const worth = scene.worth_of(id);
     const bool is_outcome =
-        worth != nullptr && scene.gauge.goal().is_probability && worth->amounts[state] != 0;
+        worth != nullptr && scene.goal.is_probability && worth->amounts[state] != 0;
     return is_outcome ? 1 : posterior[state].log();
   });
   const std::size_t listed = states.size() <= kMostStates ? states.size() : kMostStates - 1;
@@ -88,12 +88,12 @@ std::string state_rows(const Scene& scene, VariableId id, const Look& look) {
   return rows + state_row(fmt::format("({} others)", states.size() - listed), rest, look);
 }
 
-Look look_of(const Scene& scene, VariableId id, std::span<const Effect> moving) {
+Look look_of(const Scene& scene, VariableId id) {
   const Query& query = scene.query;
   const std::vector<std::string>& states = query.network()[id].states;
   Look look;
   std::vector<std::string> captions;
-  if (scene.reaches[index(id)] == 0) {
+  if (!scene.reaches[index(id)]) {
     look = {"#f5f6f8", "#717b86", "#a9b1ba", "#c3c9d0", R"(style="rounded,filled,dashed")"};
   }
   if (scene.worth_of(id) != nullptr) {
@@ -117,17 +117,18 @@ Look look_of(const Scene& scene, VariableId id, std::span<const Effect> moving) 
     look.outline = "style=filled, penwidth=2";
     captions.emplace_back("DECISION");
   }
-  const auto strongest = std::ranges::find(moving, id, &Effect::lever);
-  if (strongest != moving.end()) {
-    const Change change = *strongest->change;
-    if (captions.empty()) look.fill = shade((change.size / moving.front().change->size).value());
-    captions.push_back(fmt::format(
-        "do({}) {}{}", states[static_cast<std::size_t>(strongest->state)], change.falls ? "−" : "+",
-        format_number(scene.gauge.size(change.size), kDecimals)));
+  const auto strongest = std::ranges::find(scene.moves, id, &Move::lever);
+  if (strongest != scene.moves.end()) {
+    const Change change = strongest->change;
+    if (captions.empty())
+      look.fill = shade((change.size / scene.moves.front().change.size).value());
+    captions.push_back(
+        fmt::format("do({}) {}{}", states[static_cast<std::size_t>(strongest->state)],
+                    change.falls ? "−" : "+", format_number(change.size, kDecimals)));
   }
-  const auto apart = std::ranges::find(scene.effects.apart, id, &Effect::lever);
-  if (captions.empty() && apart != scene.effects.apart.end()) {
-    captions.emplace_back(apart->is_identified ? "affects a finding" : "not identified");
+  const auto remark = scene.remarks.find(id);
+  if (remark != scene.remarks.end() && (captions.empty() || !scene.posteriors.contains(id))) {
+    captions.emplace_back(remark->second);
   }
   look.caption = fmt::to_string(fmt::join(captions, "; "));
   return look;
@@ -142,7 +143,7 @@ std::string node(const Scene& scene, VariableId id, const Look& look) {
   if (has_caption) {
     rows += fmt::format(R"(<tr><td colspan="3">{}</td></tr>)", label_text(variable.name));
   }
-  if (!scene.posteriors.empty()) rows += state_rows(scene, id, look);
+  if (scene.posteriors.contains(id)) rows += state_rows(scene, id, look);
   if (!look.caption.empty()) {
     rows += fmt::format(R"(<tr><td colspan="3"><b>{}</b></td></tr>)", label_text(look.caption));
   }
@@ -158,7 +159,7 @@ std::string edge(const Scene& scene, const Arc& arc) {
     style = fmt::format(
         R"(, style=dashed, arrowhead=teenone, color="{0}", fontcolor="{0}", label=" cut")",
         kPurple);
-  } else if (scene.reaches[index(arc.to)] == 0) {
+  } else if (!scene.reaches[index(arc.to)]) {
     style = R"(, color="#bcc3cb")";
   }
   if (arc.kind == Arc::Kind::kIndirect) style += ", style=dotted, penwidth=1.4, arrowhead=empty";
@@ -188,38 +189,39 @@ std::string utilities(const Scene& scene, const Excerpt& excerpt) {
 
 std::string title_of(const Scene& scene) {
   const Query& query = scene.query;
-  const std::string& caption = query.network().description().caption;
-  if (scene.posteriors.empty() && !caption.empty()) return caption;
-  if (scene.posteriors.empty())
-    return has_name(query.network()) ? query.network().name() : "The network";
-  if (scene.event) {
-    return describe_expectation(scene.gauge.goal(), query) + " = " +
-           scene.gauge.level_text(*scene.effects.baseline, kDecimals);
+  if (scene.is_structure) {
+    const std::string title = network_title(query.network());
+    return title.empty() ? "The network" : title;
+  }
+  if (!scene.goal.worths.empty()) {
+    const std::string subject = describe_expectation(scene.goal, query);
+    if (!scene.baseline.is_defined()) return subject;
+    return subject + " = " + format_quantity(scene.baseline, kDecimals);
   }
   const bool is_prior = describe_findings(query).empty() && describe_interventions(query).empty();
   return is_prior ? "Prior probabilities" : describe_conditional("state", query);
 }
 
-std::vector<std::string> notes_on(const Scene& scene, const Excerpt& excerpt, bool is_shaded) {
+std::vector<std::string> notes_on(const Scene& scene, const Excerpt& excerpt) {
   const bool has_findings = !describe_findings(scene.query).empty();
   std::vector<std::string> notes;
   if (!scene.under_policy.empty()) {
     notes.push_back("Under a policy: " + describe_set(scene.query.network(), scene.under_policy));
   }
-  if (!scene.posteriors.empty() && !scene.diagram.decisions.empty()) {
+  if (!scene.is_structure && !scene.diagram.decisions.empty()) {
     notes.push_back("Each decision that is not forced " + describe_following(scene.diagram) + ".");
   }
-  if (is_shaded) {
+  if (!scene.moves.empty()) {
     notes.emplace_back(
         "do(state) is each variable's strongest intervention, with the change it makes. Darker is "
         "stronger.");
   }
   if (std::ranges::any_of(excerpt.variables,
-                          [&](VariableId id) { return scene.reaches[index(id)] == 0; })) {
+                          [&](VariableId id) { return !scene.reaches[index(id)]; })) {
     const std::string_view either = has_findings ? "outcome or the findings" : "outcome";
     notes.push_back(
         fmt::format("Dimmed variables cannot reach the {}, so forcing them changes nothing there.",
-                    scene.event ? either : "findings"));
+                    scene.goal.worths.empty() ? "findings" : either));
   }
   const std::size_t total = scene.query.network().size();
   if (excerpt.variables.size() == total) return notes;
@@ -232,7 +234,7 @@ std::vector<std::string> notes_on(const Scene& scene, const Excerpt& excerpt, bo
       std::ranges::count_if(scene.query.network().topological_order(), is_in_query) -
       std::ranges::count_if(excerpt.variables, is_in_query);
   if (hidden > 0) left_out += fmt::format(", {} of them seen or forced", hidden);
-  left_out += scene.posteriors.empty() ? "." : ". The numbers take all into account.";
+  left_out += scene.is_structure ? "." : ". The numbers take all into account.";
   if (std::ranges::count(excerpt.arcs, Arc::Kind::kIndirect, &Arc::kind) > 0) {
     left_out += " Dotted arcs pass through them.";
   }
@@ -242,11 +244,10 @@ std::vector<std::string> notes_on(const Scene& scene, const Excerpt& excerpt, bo
 
 }  // namespace
 
-std::string network_picture(const Scene& scene, const DrawOptions& options) {
-  const Excerpt excerpt = excerpt_of(scene, options);
-  const std::vector<Effect> moving = moving_effects(scene);
-  std::string dot = begin_graph(title_of(scene), notes_on(scene, excerpt, !moving.empty()));
-  for (const VariableId id : excerpt.variables) dot += node(scene, id, look_of(scene, id, moving));
+std::string network_picture(const Scene& scene, const Excerpt& excerpt, bool runs_right) {
+  std::string dot = begin_graph(title_of(scene), notes_on(scene, excerpt));
+  if (runs_right) dot += "  rankdir=LR;\n";
+  for (const VariableId id : excerpt.variables) dot += node(scene, id, look_of(scene, id));
   for (const Arc& arc : excerpt.arcs) dot += edge(scene, arc);
   return dot + utilities(scene, excerpt) + "}\n";
 }

@@ -2,52 +2,90 @@
 
 // Pictures show what the runtime computes, and infer nothing themselves.
 
-#include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "fulldo/effects.hpp"
 #include "fulldo/pictures.hpp"
 #include "model/front/gauge.hpp"
-#include "model/src/learning/drawn_answers.hpp"
 
 namespace fulldo::pictures {
 
+constexpr std::string_view kNotIdentifiedRemark = "not identified";
+
+/// An intervention that moves the goal, with the change in the goal's units.
+struct Move {
+  VariableId lever{};
+  State state = 0;
+  Change change;
+};
+
 /// A query, and the answers about it that pictures show.
 struct Scene {
-  Query query;
-  /// Without a value there is no goal. The effects are on its event, which `gauge` reads.
-  std::optional<GoalEvent> event;
-  front::Gauge gauge;
-  /// In file order.
-  std::vector<VariableId> under_policy;
-  /// P(x | e), by variable and then state. Empty for the structure alone.
-  std::vector<Wide> posteriors;
-  /// For each variable, whether it reaches a finding or the outcome. All 1 if there is neither.
-  std::vector<std::uint8_t> reaches;
-  /// Empty without an outcome.
-  Effects effects;
-  /// Empty for a plain network.
-  Diagram diagram;
-  /// For a report on a fitted model.
-  std::optional<learning::EffectIntervals> intervals;
+  /// The graph with the query's variables marked, which takes no inference.
+  Scene(const CompiledModel& model, const Query& asked);
+
+  /// Sets the goal, and what reaches it.
+  void aim_at(Goal aim);
+  /// Adds what it can of the posteriors of `variables`, and notes what does not fit in the memory.
+  /// Throws Error if the evidence is impossible, or if none fits and there is no goal to show.
+  void add_posteriors(const CompiledModel& model, Asked variables, const Resources& resources);
 
   /// Null unless the variable is one of the goal's.
   [[nodiscard]] const Worth* worth_of(VariableId id) const;
+
+  Query query;
+  /// In file order.
+  std::vector<VariableId> under_policy;
+  /// Empty for a plain network.
+  Diagram diagram;
+  /// For each variable, whether it reaches a finding or the goal. All do if there is neither.
+  std::vector<bool> reaches;
+  bool is_structure = true;
+  /// P(x | e), by state.
+  std::map<VariableId, std::vector<Wide>> posteriors;
+
+  /// It has no worths if there is none.
+  Goal goal;
+  Quantity baseline;
+  /// The strongest first.
+  std::vector<Move> moves;
+  /// Why a variable has no move, or no posterior.
+  std::map<VariableId, std::string_view> remarks;
 };
 
-/// Throws Error if the evidence is impossible.
-[[nodiscard]] Scene scene_of(const CompiledModel& model, const Query& query,
-                             const std::optional<Goal>& goal, const Levers& levers,
-                             const Resources& resources);
-/// The graph with the query's variables marked, which takes no inference.
-[[nodiscard]] Scene structure_of(const CompiledModel& model, const Query& query);
+/// The effects on a goal's event, whose numbers `gauge` reads.
+struct GoalEffects {
+  GoalEvent event;
+  front::Gauge gauge;
+  Effects effects;
+};
+
+/// On a wide network it leaves out the seeing that does not fit. Throws Error if the evidence is
+/// impossible, and as context_for() does.
+[[nodiscard]] GoalEffects goal_effects(const CompiledModel& model, const Query& query,
+                                       const Goal& goal, const Levers& levers, bool needs_seeing,
+                                       const Resources& resources);
 
 /// The same findings and interventions, for a network with the same variables and states.
 [[nodiscard]] Query carried_to(const CompiledModel& model, const Query& query);
 
-/// As DOT.
-[[nodiscard]] std::string network_picture(const Scene& scene, const DrawOptions& options);
+/// The variables that have a finding, or lead to one or to one of `more`.
+[[nodiscard]] std::vector<bool> leading_to_findings(const Query& query,
+                                                    std::vector<VariableId> more = {});
+
+/// Forcing a logic gate is nothing that anyone can do, so only its inputs are levers by default.
+[[nodiscard]] inline bool is_logic_gate(const Variable& variable) {
+  return variable.mechanism == Mechanism::kLogic && !variable.parents.empty();
+}
+
+struct Excerpt;
+
+/// As DOT. Arcs run downwards, or to the right.
+[[nodiscard]] std::string network_picture(const Scene& scene, const Excerpt& excerpt,
+                                          bool runs_right = false);
 
 }  // namespace fulldo::pictures

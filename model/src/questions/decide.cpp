@@ -33,17 +33,6 @@ auto of_plan(Member member) {
   return [member](const PlanRow& row) { return std::invoke(member, *row.plan); };
 }
 
-DecideOptions decide_options(const Network& network, const Settings& settings) {
-  return {.actions = offered_actions(network, settings.levers("levers"),
-                                     settings.actions("actions"), settings.actions("cost")),
-          .direction = settings.flag("fall") ? Direction::kLower : Direction::kRaise,
-          .budget = settings.number("budget"),
-          .at_most = settings.count("at_most"),
-          .assume = assumption_of(settings),
-          .max_sweeps = settings.count("max_sweeps"),
-          .intervals = is_fitted(network) && !settings.flag("no_intervals")};
-}
-
 class DecideInquiry : public Inquiry {
  public:
   DecideInquiry(const CompiledModel& model, const Settings& settings)
@@ -276,6 +265,17 @@ class DecideInquiry : public Inquiry {
 };
 
 }  // namespace
+
+DecideOptions decide_options(const Network& network, const Settings& settings) {
+  return {.actions = offered_actions(network, settings.levers("levers"),
+                                     settings.actions("actions"), settings.actions("cost")),
+          .direction = settings.flag("fall") ? Direction::kLower : Direction::kRaise,
+          .budget = settings.number("budget"),
+          .at_most = settings.count("at_most"),
+          .assume = assumption_of(settings),
+          .max_sweeps = settings.count("max_sweeps"),
+          .intervals = is_fitted(network) && !settings.flag("no_intervals")};
+}
 
 QuestionDefinition decide_question() {
   return {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "fulldo/counterfactual.hpp"
+#include "fulldo/decide.hpp"
 #include "fulldo/question.hpp"
 #include "fulldo/ranking.hpp"
 
@@ -59,6 +60,8 @@ std::unique_ptr<Inquiry> make(const CompiledModel& model, const Settings& settin
 [[nodiscard]] SettingDefinition value_setting();
 /// That of "value", or else of an "outcome" that may be a set of states.
 [[nodiscard]] Goal goal_of(const Settings& settings);
+/// What the settings of `decide` ask for.
+[[nodiscard]] DecideOptions decide_options(const Network& network, const Settings& settings);
 [[nodiscard]] SettingDefinition assume_setting();
 [[nodiscard]] std::optional<Assumption> assumption_of(const Settings& settings);
 /// For a column.

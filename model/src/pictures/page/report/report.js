@@ -1,9 +1,7 @@
-// Searches, sorts and selects. Text only ever moves through textContent, so names stay text.
-"use strict";
+
+// Searches and sorts the report's actions, and traces the selected one in its picture.
 
 const PAGE_ROWS = 20;
-const find = (selector) => document.querySelector(selector);
-const findAll = (selector) => [...document.querySelectorAll(selector)];
 
 // Rows wait in a template, so that thousands of them cost no layout.
 const rows = [...find("#rows").content.children];
@@ -11,26 +9,20 @@ const nameOf = (row) => row.querySelector("button").textContent;
 const view = { sorted: rows, limit: PAGE_ROWS, selected: null };
 
 function markSelectedRows() {
-  const { node, state } = view.selected?.dataset ?? {};
-  for (const row of findAll("tr[data-node]")) {
-    const isSelected = row.dataset.node === node && row.dataset.state === state;
+  for (const row of findAll("tr[data-nodes]")) {
+    const isSelected = Boolean(view.selected) && nameOf(row) === nameOf(view.selected);
     row.classList.toggle("selected", isSelected);
     row.querySelector("button").setAttribute("aria-pressed", isSelected);
   }
 }
 
 function showRows() {
-  const words = find("#search").value.toLowerCase().split(/\s+/);
-  const matches = view.sorted.filter((row) => {
-    const text = row.cells[0].textContent.toLowerCase();
-    return words.every((word) => text.includes(word));
-  });
+  const isMatch = searchTest();
+  const matches = view.sorted.filter((row) => isMatch(row.cells[0].textContent));
   const shown = matches.slice(0, view.limit);
   find("#all tbody").replaceChildren(...shown);
   find("#more").hidden = shown.length === matches.length;
-  find("#count").textContent = matches.length
-    ? `Showing ${shown.length} of ${matches.length.toLocaleString("en")}`
-    : "Nothing matches";
+  find("#count").textContent = showingText(shown.length, matches.length);
   markSelectedRows();
 }
 
@@ -57,54 +49,45 @@ const arcs = findAll("#picture .edge[id^=arc]").map((element) => {
   return { element, from, to };
 });
 
-function reachable(starts, tail, head) {
-  const reached = new Set(starts);
-  for (const node of reached) {
-    for (const arc of arcs) if (arc[tail] === node) reached.add(arc[head]);
-  }
-  return reached;
-}
-
-// Fades all but the node and its paths to the outcome. Without a node, fades nothing.
-function trace(node) {
+// Fades all but the nodes and their paths to the outcome. Without nodes, fades nothing.
+function trace(nodes) {
   const outcomes = find("#picture").dataset.outcome.split(" ");
-  const below = reachable([node?.id], "from", "to");
-  const above = reachable(outcomes, "to", "from");
+  const below = reached(
+    nodes.map((node) => node.id),
+    (id) => arcs.filter((arc) => arc.from === id).map((arc) => arc.to),
+  );
+  const above = reached(outcomes, (id) => arcs.filter((arc) => arc.to === id).map((arc) => arc.from));
   const isOnPath = (id) => below.has(id) && above.has(id);
   const traced = new Set(arcs.filter((arc) => isOnPath(arc.from) && isOnPath(arc.to)).map((arc) => arc.element));
   for (const element of findAll("#picture .node, #picture .edge")) {
-    const stays = element === node || outcomes.includes(element.id) || isOnPath(element.id) || traced.has(element);
-    element.classList.toggle("selected", element === node);
+    const stays = nodes.includes(element) || outcomes.includes(element.id) || isOnPath(element.id) || traced.has(element);
+    element.classList.toggle("selected", nodes.includes(element));
     element.classList.toggle("traced", traced.has(element));
-    element.classList.toggle("faded", Boolean(node) && !stays);
+    element.classList.toggle("faded", nodes.length > 0 && !stays);
   }
 }
 
 function select(row) {
   view.selected = row;
-  const node = row && document.getElementById(row.dataset.node);
+  const ids = row?.dataset.nodes.split(" ") ?? [];
+  const nodes = ids.map((id) => document.getElementById(id)).filter(Boolean);
   markSelectedRows();
-  trace(node);
+  trace(nodes);
   find("#selection").hidden = !row;
-  find("#locate").hidden = !node;
+  find("#locate").hidden = nodes.length === 0;
   if (!row) return;
-  const [doing, seeing, change] = [...row.cells].slice(-3).map((cell) => cell.textContent);
+  const [doing, seeing, change] = [...row.querySelectorAll("[data-key]")].map((cell) => cell.textContent);
   find("#selection span").textContent =
     `${nameOf(row)}: doing ${doing} (change ${change}), seeing ${seeing}.` +
-    (node ? "" : " The picture leaves this variable out.");
-}
-
-function setFullSize(isFull) {
-  find("#zoom input").checked = isFull;
-  find("#picture").classList.toggle("full", isFull);
+    (nodes.length > 0 ? "" : " The picture leaves this variable out.");
 }
 
 document.addEventListener("click", ({ target }) => {
-  const row = target.closest("tr[data-node]");
+  const row = target.closest("tr[data-nodes]");
   const node = target.closest("#picture .node");
   const heading = target.closest("#all thead th");
   if (row) select(row.classList.contains("selected") ? null : row);
-  if (node) select(rows.find((each) => each.dataset.node === node.id));
+  if (node) select(rows.find((each) => each.dataset.nodes === node.id));
   if (heading) sortBy(heading);
 });
 find("#search").addEventListener("input", () => {
@@ -117,12 +100,8 @@ find("#more").addEventListener("click", () => {
 });
 find("#clear").addEventListener("click", () => select(null));
 find("#locate").addEventListener("click", () => {
-  const picture = find("#picture svg");
-  if (picture.clientWidth < picture.viewBox.baseVal.width) setFullSize(true);
   find("#picture .selected").scrollIntoView({ block: "center", inline: "center" });
 });
-find("#zoom input").addEventListener("change", ({ target }) => setFullSize(target.checked));
 addEventListener("beforeprint", () => findAll("details").forEach((list) => (list.open = true)));
 
-find("#zoom").hidden = !find("#picture svg");
 showRows();

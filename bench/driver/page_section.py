@@ -1,0 +1,101 @@
+"""The what-if page: its size, and how long Chromium takes over a click."""
+
+import csv
+import importlib
+import random
+import shutil
+import statistics
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from driver.diagram_section import info_of
+from driver.process import MeasurementError, run
+from driver.report import Row, Table, Target
+from driver.subject import Subject
+
+HEADLINE = ("alarm", "win95pts", "pathfinder")
+CLICKS = 30
+# Runs before the page's handlers. A message that a frame posts arrives once that is painted.
+STOPWATCH = """
+addEventListener("click", () => {
+  const start = performance.now();
+  window.timed = new Promise((done) => requestAnimationFrame(() => {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = () => done(performance.now() - start);
+    channel.port2.postMessage(0);
+  }));
+}, true)"""
+
+
+def new_browser() -> Any:
+    """The tests' driver."""
+    if not shutil.which("chromium"):
+        raise MeasurementError("Chromium is not installed")
+    sys.path.append(str(Path(__file__).resolve().parents[2] / "tests/cli"))
+    return importlib.import_module("browser").Browser()
+
+
+def click_times(browser: Any, view: str, case: dict[str, str], outcome: str) -> list[float]:
+    """Sees states of one sampled case, so that no finding is impossible, and forces every fifth."""
+    browser.click(f"#view [value={view}]")
+    if view == "map":
+        browser.click("#fit")
+    browser.evaluate(STOPWATCH)
+    shown = zip(browser.each(".card", "id"), browser.each(".card h2"), strict=True)
+    cards = [(card, name) for card, name in shown if name != outcome and name in case]
+    times: list[float] = []
+    for card, name in random.Random(0).sample(cards, len(cards)):
+        states = browser.each(f"#{card} .state bdi")
+        if case[name] not in states or len(times) == CLICKS:
+            continue
+        shift = 8 * (len(times) % 5 == 4)
+        browser.click(f"#{card} .state:nth-child({states.index(case[name]) + 1})", shift)
+        times.append(browser.evaluate("timed"))
+    if len(browser.each("#scenario .chip")) != len(times) or browser.disturbances():
+        raise MeasurementError("the page did not take every click")
+    return times
+
+
+def page_row(subject: Subject) -> Row:
+    fulldo, page = subject.tools.fulldo, subject.folder / "explore.html"
+    variables = info_of(subject)["variables"]
+    parents = [name for variable in variables.values() for name in variable["parents"]]
+    outcome = max(variables, key=parents.count)
+    sample = run(fulldo, "sample", subject.source, "-n", 1).checked().output
+    case = next(csv.DictReader(sample.splitlines()))
+    words = ("explore", subject.source, f"--outcome={outcome}={case[outcome]}", "-o", page)
+    row: dict[str, float] = {"write, s": run(fulldo, *words).checked().seconds}
+    row["MB"] = page.stat().st_size / 1e6
+    browser = new_browser()
+    try:
+        times = {}
+        for view in ("list", "map"):
+            browser.open(page, 1440)
+            row["open, ms"] = browser.evaluate("performance.now()")
+            times[view] = click_times(browser, view, case, outcome)
+    finally:
+        browser.close()
+    return {
+        **row,
+        "list, ms": statistics.median(times["list"]),
+        "network, ms": statistics.median(times["map"]),
+        "slowest, ms": max(*times["list"], *times["map"]),
+    }
+
+
+def what_if_page(subjects: Sequence[Subject]) -> Iterator[Table]:
+    caption = (
+        f"The median of up to {CLICKS} mouse clicks in each view, and the slowest of all, from the "
+        "click until headless Chromium has laid out and painted the next frame, at 1440 by 900 "
+        "pixels. Each click adds a finding, or every fifth an intervention, and updates all bars "
+        "and the whole panel. The outcome is on the variable with the most children."
+    )
+    targets = [
+        Target("list, ms", worst=50, at_most=True, rows=HEADLINE),
+        Target("network, ms", worst=50, at_most=True, rows=HEADLINE),
+        Target("MB", worst=5, at_most=True, rows=HEADLINE),
+    ]
+    chosen = [each for each in subjects if each.name in HEADLINE] or subjects
+    yield Table("The what-if page", caption, targets).fill(chosen, page_row)
