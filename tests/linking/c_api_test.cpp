@@ -66,6 +66,33 @@ Circuit lawn(double rain = 0.25) {
                                        {"Wet", {"yes", "no"}, {"Rain"}, {rain, 1 - rain, 0, 1}}}));
 }
 
+TEST_CASE("the marginal MAP from C sums the others out, in a circuit made for it or in any") {
+  // The likeliest whole assignment has A=a, but A=b is likelier than that.
+  const Network network =
+      make_network("n", {{"A", {"a", "b"}, {}, {0.4, 0.6}},
+                         {"B", {"x", "y", "never"}, {"A"}, {1, 0, 0, 0.5, 0.5, 0}}});
+  Scope scope(2);
+  scope[0].maximised = GENERATE(false, true);
+  const Handles c(compile(network, {.scope = scope}));
+  const std::vector<State> findings = {kNone, kNone, kNone, 0, kNone, 2};
+  std::vector<std::uint32_t> asked = {0};
+  const fulldo_query query = query_of({3, findings}, asked);
+  std::vector<State> states(3);
+  std::vector<double> logs(3);
+  ok(fulldo_marginal_map(c.evaluator, &query, 100, states.data(), 3, logs.data(), 3));
+  CHECK(states == std::vector<State>{1, 0, kNone});
+  CHECK(std::exp(logs[0]) == Catch::Approx(0.6));
+  CHECK(std::exp(logs[1]) == Catch::Approx(0.4));
+  CHECK(std::exp(logs[2]) == 0);
+
+  if (!scope[0].maximised) {
+    fails(fulldo_marginal_map(c.evaluator, &query, 0, states.data(), 3, nullptr, 0),
+          FULLDO_TOO_LARGE, "max_passes");
+  }
+  asked[0] = 2;
+  CHECK(fulldo_marginal_map(c.evaluator, &query, 100, states.data(), 3, nullptr, 0) != FULLDO_OK);
+}
+
 TEST_CASE("batches from C match the oracle") {
   const int seed = GENERATE(range(0, 40));
   CAPTURE(seed);

@@ -211,6 +211,12 @@ fulldo_status fulldo_reaches_evidence(fulldo_evaluator* evaluator, const fulldo_
 fulldo_status fulldo_most_probable(fulldo_evaluator* evaluator, const fulldo_query* query,
                                    int32_t* out, size_t out_count, double* log_probability,
                                    size_t probability_count);
+/// [rows, asked]: the same for the asked variables alone, with all others summed out (the marginal
+/// MAP). It searches, unless the circuit maximises exactly those variables. If `max_passes` for a
+/// row do not prove one assignment best, the status is FULLDO_TOO_LARGE.
+fulldo_status fulldo_marginal_map(fulldo_evaluator* evaluator, const fulldo_query* query,
+                                  size_t max_passes, int32_t* out, size_t out_count,
+                                  double* log_probability, size_t probability_count);
 /// Adds each row's P(v, u | e), times its weight, to `counts`, which has an entry for every
 /// parameter of the network. No weights means all 1.
 fulldo_status fulldo_add_expected_counts(fulldo_evaluator* evaluator, const fulldo_query* query,

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "circuits/support/checks.hpp"
+#include "fulldo/assignment_search.hpp"
 #include "fulldo/conflict.hpp"
 #include "fulldo/effects.hpp"
 #include "fulldo/error.hpp"
@@ -32,6 +33,37 @@ fulldo_status answer_states(ScaledQuestion question, fulldo_evaluator* evaluator
                                  call.asked());
     convert(call.evidence(), FULLDO_LOG, logs);
   });
+}
+
+bool maximises_exactly(const Scope& scope, Asked asked) {
+  const auto is_maximised = [&](VariableId id) { return scope[index(id)].maximised; };
+  return std::ranges::count_if(scope, &VariableScope::maximised) == std::ssize(asked) &&
+         std::ranges::all_of(asked, is_maximised);
+}
+
+Wide marginal_map(Evaluator& evaluator, const Query& query, std::span<State> out, Asked asked,
+                  size_t max_passes) {
+  if (asked.empty() || maximises_exactly(evaluator.circuit().scope(), asked))
+    return evaluator.most_probable(query, out, asked);
+  if (const auto found = search_most_probable(evaluator, query, out, asked, max_passes))
+    return *found;
+  throw Error(
+      Errc::kTooLarge,
+      "no assignment was proven the most probable; raise 'max_passes', or ask for fewer variables");
+}
+
+void write_assignments(const Call& call, Asked asked, size_t max_passes, int32_t* out,
+                       size_t out_count, double* log_probability, size_t probability_count) {
+  for (const VariableId id : asked) check_variable(call.network().size(), id);
+  const size_t width = asked.empty() ? call.network().size() : asked.size();
+  const std::span states = call.per_row(out, out_count, width, "'out'");
+  const std::span logs =
+      call.optional_per_row(log_probability, probability_count, 1, "'log_probability'");
+  for (size_t row = 0; row < call.batch().rows; ++row) {
+    call.evidence()[row] = marginal_map(call.evaluator(), call.row(row),
+                                        states.subspan(row * width, width), asked, max_passes);
+  }
+  convert(call.evidence(), FULLDO_LOG, logs);
 }
 
 template <class Item, class Written, class Convert>
@@ -164,16 +196,18 @@ fulldo_status fulldo_most_probable(fulldo_evaluator* evaluator, const fulldo_que
                                    int32_t* out, size_t out_count, double* log_probability,
                                    size_t probability_count) {
   return guarded([&] {
+    write_assignments(Call(evaluator, query), {}, 0, out, out_count, log_probability,
+                      probability_count);
+  });
+}
+
+fulldo_status fulldo_marginal_map(fulldo_evaluator* evaluator, const fulldo_query* query,
+                                  size_t max_passes, int32_t* out, size_t out_count,
+                                  double* log_probability, size_t probability_count) {
+  return guarded([&] {
     const Call call(evaluator, query);
-    const size_t width = call.network().size();
-    const std::span states = call.per_row(out, out_count, width, "'out'");
-    const std::span logs =
-        call.optional_per_row(log_probability, probability_count, 1, "'log_probability'");
-    for (size_t row = 0; row < query->rows; ++row) {
-      call.evidence()[row] =
-          call.evaluator().most_probable(call.row(row), states.subspan(row * width, width));
-    }
-    convert(call.evidence(), FULLDO_LOG, logs);
+    write_assignments(call, call.asked(), max_passes, out, out_count, log_probability,
+                      probability_count);
   });
 }
 
