@@ -57,6 +57,11 @@ bool is_better_by_question(const Circuit& circuit) {
          std::ranges::count(variables, Mechanism::kLogic, &Variable::mechanism) > 0;
 }
 
+void note_following(const Diagram& solved, const Resources& resources) {
+  if (!resources.note || solved.decisions.empty()) return;
+  resources.note("each decision that is not forced " + front::describe_following(solved));
+}
+
 }  // namespace
 
 struct CompiledModel::Lent {
@@ -241,10 +246,7 @@ CompiledModel CompiledModel::with_decisions_made(const Resources& resources) con
     state_->decided = decided;
     lock.unlock();
   }
-  if (resources.note && !decided->diagram().decisions.empty()) {
-    resources.note("each decision that is not forced " +
-                   front::describe_following(decided->diagram()));
-  }
+  note_following(decided->diagram(), resources);
   return decided->following_policies(under_policy_);
 }
 
@@ -267,6 +269,8 @@ CompiledModel::Lease CompiledModel::evaluator_for(const Need& need,
 }
 
 std::optional<CompiledModel::Lease> CompiledModel::own_evaluator(const Resources& resources) const {
+  // A diagram that is not yet solved gets this note when it is.
+  if (!needs_solving(network())) note_following(network().diagram(), resources);
   if (!state_->own) return std::nullopt;
   return std::optional<Lease>(std::in_place, state_->own, resources);
 }

@@ -3,6 +3,7 @@
 import pickle
 
 import fulldo
+import numpy as np
 import pandas as pd
 import pyagrum
 import pytest
@@ -53,6 +54,17 @@ def test_other_questions_follow_the_best_policies():
     assert abs(diagram.sensitivity()[0]["derivative"]) == close(50)
     with pytest.raises(fulldo.InputError, match="with_decisions_made"):
         diagram.to_pyagrum()
+
+
+@pytest.mark.parametrize("question", ["probability", "marginals", "sweep", "sample"])
+@pytest.mark.parametrize("make", [lambda diagram: diagram, fulldo.compile])
+def test_each_pass_says_once_that_decisions_follow_their_policies(make, question):
+    ask = getattr(make(lookout("all")), question)
+    many = np.full((2, len(lookout("all").variables)), -1, np.int32)
+    for argument in [3] if question == "sample" else [{"Boat": "sail"}, many]:
+        with pytest.warns(fulldo.Note, match="follows its best policy") as notes:
+            ask(argument)
+        assert len(notes) == 1
 
 
 def test_a_new_table_is_solved_anew_even_in_a_circuit():
