@@ -274,6 +274,11 @@ struct Thresholds {
     /// costlier one gives way to a looser one.
     double bound_terms = 2e7;
     double bound_ratio = 10;
+    /// A first search has bounds of this many terms. On pig breeding over 10 and 13 months, any
+    /// limit from 1e3 to 1e5 was 9 to 20 times as quick as the one above.
+    double quick_bound_terms = 2e4;
+    /// That search may take as long as this many tight bounds.
+    double quick_search_bounds = 5;
   } solving;
 };
 

@@ -249,6 +249,11 @@ TEST_CASE("the best strategy is worth the most of all strategies") {
     if (seed % 3 == 0)
       thresholds.solving = {
           .terms_worth_an_order = 200, .bound_terms = 0, .bound_ratio = random.unit() * 1.5};
+    if (seed % 3 == 1) {
+      // A quick search that may or may not end in time.
+      thresholds.solving = {
+          .bound_ratio = 0, .quick_bound_terms = 0, .quick_search_bounds = 10 * random.unit()};
+    }
     const Strategy strategy = compiler::best_strategy(diagram, options, thresholds);
     REQUIRE(strategy.is_optimal());
     require_same_value(strategy.value, worlds.mass_and_value(strategy.rules).second);

@@ -1,6 +1,7 @@
 // Without forgetting, one backward induction solves a diagram. With limited memory the same
 // induction gives a bound, and often more: if its choices turn out to need only what they see, its
-// strategy is the best one. Only otherwise is there a search.
+// strategy is the best one. Only otherwise is there a search. Where that induction is costly, a
+// short search with loose bounds comes first, as it often ends sooner than one tight bound would.
 
 #include <algorithm>
 #include <utility>
@@ -56,6 +57,36 @@ std::vector<DecisionRule> rules_from_policies(const Problem& problem) {
   return rules;
 }
 
+Strategy strategy_of(const Problem& problem, Found found) {
+  return {found.value, found.bound, problem.recall, rules_from_policies(problem)};
+}
+
+/// `remembering` is the induction in which no choice forgets.
+Strategy solve_with_limited_memory(Problem& problem, Induction& remembering) {
+  const compiler::Thresholds::Solving& thresholds = problem.thresholds.solving;
+  const double all_terms = thresholds.max_terms * problem.options.effort;
+  double tight = thresholds.bound_terms;
+  if (remembering.terms() > std::min(tight, thresholds.quick_bound_terms)) {
+    const double least = thresholds.bound_ratio * Induction(problem, {}, Wanted::kValue).terms();
+    const double loose = std::max(least, thresholds.quick_bound_terms);
+    tight = std::max(least, tight);
+    const double quick_terms =
+        thresholds.quick_search_bounds * std::min(tight, remembering.terms());
+    if (loose < std::min(tight, remembering.terms()) && quick_terms < all_terms) {
+      const Found found = search_policies(problem, {loose, quick_terms}, std::nullopt);
+      if (found.bound == found.value) return strategy_of(problem, found);
+    }
+  }
+  std::optional<double> bound;
+  if (remembering.terms() <= tight) {
+    remembering.run();
+    bound = remembering.value();
+    if (auto rules = rules_from(problem, remembering))
+      return {*bound, *bound, problem.recall, *std::move(rules)};
+  }
+  return strategy_of(problem, search_policies(problem, {tight, all_terms}, bound));
+}
+
 /// With rules for the open choices alone.
 Strategy solve(Problem& problem) {
   const bool forgets = problem.recall == Recall::kLinks && !problem.choices.empty();
@@ -68,16 +99,10 @@ Strategy solve(Problem& problem) {
   }
   Induction induction(problem, {0, static_cast<std::uint32_t>(problem.choices.size())},
                       Wanted::kValueAndOptions);
-  std::optional<double> bound;
-  if (!forgets || induction.terms() <= problem.thresholds.solving.bound_terms ||
-      induction.terms() <= terms_for_a_bound(problem)) {
-    induction.run();
-    bound = induction.value();
-    if (auto rules = rules_from(problem, induction))
-      return {*bound, *bound, problem.recall, *std::move(rules)};
-  }
-  const Found found = search_policies(problem, terms_for_a_bound(problem), bound);
-  return {found.value, found.bound, problem.recall, rules_from_policies(problem)};
+  if (forgets) return solve_with_limited_memory(problem, induction);
+  induction.run();
+  return {induction.value(), induction.value(), problem.recall,
+          rules_from(problem, induction).value()};
 }
 
 void add_forced_rules(const Problem& problem, Strategy& strategy) {

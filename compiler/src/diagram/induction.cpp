@@ -148,6 +148,7 @@ class Induction::Writer {
     compiler::Contraction tables{problem_.factors.cardinality, {}, problem_.thresholds};
     const auto add = [&](const Table& table) {
       std::vector<ir::Axis>& axes = tables.leaves.axes.emplace_back();
+      axes.reserve(table.axes.size());
       for (const Table::Axis axis : table.axes) axes.push_back({axis.variable, 1});
     };
     for (const Chance& chance : inputs_.chances) add(chance.table);
@@ -179,13 +180,20 @@ class Induction::Writer {
   /// The axes of the result stand in the order of elimination, so the next to go is the slowest.
   Table combine(Arithmetic arithmetic, const Table& a, const Table& b,
                 std::optional<std::uint32_t> reduced = std::nullopt) {
-    return program_.combine(arithmetic, a, b, variables_of(a, b, reduced), reduced);
+    list_variables(a, b, reduced, scratch_);
+    return program_.combine(arithmetic, a, b, scratch_, reduced);
   }
 
   [[nodiscard]] Variables variables_of(const Table& a, const Table& b,
                                        std::optional<std::uint32_t> except) const {
     Variables variables;
-    variables.reserve(a.axes.size() + b.axes.size());
+    list_variables(a, b, except, variables);
+    return variables;
+  }
+
+  void list_variables(const Table& a, const Table& b, std::optional<std::uint32_t> except,
+                      Variables& variables) const {
+    variables.clear();
     for (const Table* table : {&a, &b}) {
       for (const Table::Axis axis : table->axes) {
         if (axis.variable != except) variables.push_back(axis.variable);
@@ -193,7 +201,6 @@ class Induction::Writer {
     }
     std::ranges::sort(variables, {}, [&](std::uint32_t variable) { return turn_[variable]; });
     variables.erase(std::ranges::unique(variables).begin(), variables.end());
-    return variables;
   }
 
   /// Combines all but the largest of `tables`, the smallest first. Returns that and the largest.
@@ -222,6 +229,7 @@ class Induction::Writer {
   Chance product(std::vector<Chance> chances, std::optional<std::uint32_t> summed = std::nullopt) {
     Chance result;
     std::vector<Table> tables;
+    tables.reserve(chances.size());
     for (Chance& chance : chances) {
       result.heads += chance.heads;
       result.has_finding |= chance.has_finding;
@@ -333,6 +341,7 @@ class Induction::Writer {
   /// For each variable, its place in the order of elimination.
   Variables turn_;
   std::vector<Bucket> buckets_;
+  Variables scratch_;
 };
 
 Induction::Induction(const Problem& problem, Outlook outlook, Wanted wanted) : Induction(problem) {

@@ -26,11 +26,11 @@ constexpr double kTermsBetweenReports = 1e7;
 
 class PolicySearch {
  public:
-  PolicySearch(Problem& problem, double bound_terms)
+  PolicySearch(Problem& problem, SearchLimits limits)
       : problem_(problem),
         count_(static_cast<std::uint32_t>(problem.choices.size())),
-        bound_terms_(bound_terms),
-        max_terms_(problem.thresholds.solving.max_terms * problem.options.effort),
+        bound_terms_(limits.of_a_bound),
+        max_terms_(limits.in_all),
         responses_(count_),
         bounds_(count_) {
     for (const Gain& gain : problem.gains) {
@@ -214,14 +214,8 @@ class PolicySearch {
 
 }  // namespace
 
-double terms_for_a_bound(const Problem& problem) {
-  const compiler::Thresholds::Solving& thresholds = problem.thresholds.solving;
-  return std::max(thresholds.bound_terms,
-                  thresholds.bound_ratio * Induction(problem, {}, Wanted::kValue).terms());
-}
-
-Found search_policies(Problem& problem, double bound_terms, std::optional<double> bound) {
-  return PolicySearch(problem, bound_terms).run(bound);
+Found search_policies(Problem& problem, SearchLimits limits, std::optional<double> bound) {
+  return PolicySearch(problem, limits).run(bound);
 }
 
 }  // namespace fulldo::solving

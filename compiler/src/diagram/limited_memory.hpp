@@ -12,12 +12,16 @@ struct Found {
   double bound = 0;
 };
 
-/// The most terms that a bound on a problem's value is worth. The choices must have policies.
-[[nodiscard]] double terms_for_a_bound(const Problem& problem);
+/// In terms of the inductions that a search runs.
+struct SearchLimits {
+  double of_a_bound = 0;
+  double in_all = 0;
+};
 
 /// Finds the best policies for choices that know only what they see, and leaves them in `problem`.
-/// They must start out uniform. No strategy is worth more than `bound`, if it is given.
-[[nodiscard]] Found search_policies(Problem& problem, double bound_terms,
+/// They must start out uniform, or as an earlier search left them. No strategy is worth more than
+/// `bound`, if it is given.
+[[nodiscard]] Found search_policies(Problem& problem, SearchLimits limits,
                                     std::optional<double> bound);
 
 }  // namespace fulldo::solving

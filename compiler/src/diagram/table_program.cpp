@@ -40,7 +40,8 @@ std::size_t Table::stride_of(std::uint32_t variable) const {
 }
 
 void Table::drop(std::uint32_t variable) {
-  std::erase_if(axes, [&](Axis axis) { return axis.variable == variable; });
+  const auto axis = std::ranges::find(axes, variable, &Axis::variable);
+  if (axis != axes.end()) axes.erase(axis);
 }
 
 Table TableProgram::input(std::span<const double> entries, std::span<const std::uint32_t> variables,
@@ -124,14 +125,17 @@ double TableProgram::peak_bytes() const {
 }
 
 void TableProgram::unroll(Step& step) {
-  step.block = {{}};
-  for (; !step.loops.empty() && step.block.size() < kBlockEntries; step.loops.pop_back()) {
+  std::size_t entries = 1;
+  for (auto loop = step.loops.rbegin(); loop != step.loops.rend() && entries < kBlockEntries;
+       ++loop)
+    entries *= loop->extent;
+  step.block.resize(entries);
+  for (std::size_t inner = 1; inner < entries; step.loops.pop_back()) {
     const Loop loop = step.loops.back();
-    const std::size_t inner = step.block.size();
-    step.block.resize(inner * loop.extent);
-    for (std::size_t i = inner; i < step.block.size(); ++i) {
+    for (std::size_t i = inner; i < inner * loop.extent; ++i) {
       step.block[i] = {step.block[i - inner].a + loop.a, step.block[i - inner].b + loop.b};
     }
+    inner *= loop.extent;
   }
 }
 
@@ -184,20 +188,28 @@ void TableProgram::run_step(const Step& step, Number* out, const Number* a, cons
 
 template <class Number>
 void TableProgram::run_steps() {
-  std::vector<std::unique_ptr<Number[]>> owned(buffers_.size());
+  // Small tables lie side by side in one allocation. A large one is freed after its last step.
+  const auto is_small = [](const Buffer& buffer) { return buffer.size <= kBlockEntries; };
+  std::size_t small_entries = 0;
+  for (const Buffer& buffer : buffers_)
+    small_entries += is_small(buffer) ? static_cast<std::size_t>(buffer.size) : 0;
+  const auto small = std::make_unique_for_overwrite<Number[]>(small_entries);
+  std::vector<std::unique_ptr<Number[]>> large(buffers_.size());
+  std::vector<Number*> places(buffers_.size());
   const auto allocate = [&](std::uint32_t buffer) {
-    owned[buffer] =
-        std::make_unique_for_overwrite<Number[]>(static_cast<std::size_t>(buffers_[buffer].size));
-    return owned[buffer].get();
+    const auto size = static_cast<std::size_t>(buffers_[buffer].size);
+    if (is_small(buffers_[buffer])) return places[buffer] = &small[small_entries -= size];
+    large[buffer] = std::make_unique_for_overwrite<Number[]>(size);
+    return places[buffer] = large[buffer].get();
   };
   const auto operand = [&](std::uint32_t buffer) -> const Number* {
-    if (owned[buffer]) return owned[buffer].get();
+    if (places[buffer] != nullptr) return places[buffer];
     const Buffer& input = buffers_[buffer];
     if constexpr (std::is_same_v<Number, double>) {
       return input.entries;
     } else {
       std::copy_n(input.entries, static_cast<std::size_t>(input.size), allocate(buffer));
-      return owned[buffer].get();
+      return places[buffer];
     }
   };
   for (std::size_t i = 0; i < steps_.size(); ++i) {
@@ -206,11 +218,11 @@ void TableProgram::run_steps() {
     const Number* const a = operand(step.a);
     run_step(step, allocate(step.out), a, operand(step.b));
     for (const std::uint32_t buffer : {step.a, step.b, step.out}) {
-      if (buffers_[buffer].last_step == i) owned[buffer].reset();
+      if (buffers_[buffer].last_step == i) large[buffer].reset();
     }
   }
   for (std::size_t i = 0; i < kept_.size(); ++i) {
-    const Number* const entries = owned[kept_[i]].get();
+    const Number* const entries = places[kept_[i]];
     results_[i].resize(static_cast<std::size_t>(buffers_[kept_[i]].size));
     std::transform(entries, entries + results_[i].size(), results_[i].begin(), [](Number entry) {
       // Rounding a negligible result must not count as an underflow.

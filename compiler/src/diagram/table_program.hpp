@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -12,6 +13,10 @@
 namespace fulldo::solving {
 
 using Variables = std::vector<std::uint32_t>;
+
+/// Of a table's axes. Most have few, and a small solve is mostly the making of such lists.
+template <class Item>
+using ShortList = boost::container::small_vector<Item, 6>;
 
 /// A view of one of a program's buffers.
 struct Table {
@@ -28,7 +33,7 @@ struct Table {
 
   std::uint32_t buffer = 0;
   std::size_t offset = 0;
-  std::vector<Axis> axes;
+  ShortList<Axis> axes;
 };
 
 enum class Arithmetic : std::uint8_t {
@@ -103,7 +108,7 @@ class TableProgram {
     Offsets start;
     Loop reduced;
     /// Slowest first.
-    std::vector<Loop> loops;
+    ShortList<Loop> loops;
     /// On the first run, the fastest loops are unrolled into this.
     std::vector<Offsets> block;
   };
