@@ -42,6 +42,33 @@ TEST_CASE("intervals cover the true effects, with and without gaps in the cases"
   CHECK(covered <= count * 99 / 100);
 }
 
+TEST_CASE("the effect of a state that no case shows is left open, as it may be the exception") {
+  // A level persists, and starts at 1 in every case. So no case shows what follows from 0.
+  const std::vector<std::string> levels = {"0", "1", "2"};
+  std::vector<double> persists;
+  for (const double stays : {0.95, 0.9, 0.97, 0.92})
+    persists.insert(persists.end(), {stays, 1 - stays, 0, 0, stays, 1 - stays, 0, 0, 1});
+  const Circuit truth =
+      compile(make_network("n", {{"Load", {"a", "b", "c", "d"}, {}, {0.25, 0.25, 0.25, 0.25}},
+                                 {"Before", levels, {}, {0, 1, 0}},
+                                 {"After", levels, {"Load", "Before"}, persists}}));
+  const auto effects_under = [&](const Network& tables) {
+    return changes(truth, tables, variable_at(2), {variable_at(1)});
+  };
+  const Network fitted = fitted_to(with_uniform_tables(truth.network()),
+                                   draw_cases(truth, 2000, GENERATE(range(0, 10))));
+  const Interval found = intervals(fitted, effects_under).front();
+  CHECK(found.high >= effects_under(truth.network()).front());
+  CHECK(found.is_thin);
+}
+
+TEST_CASE("twenty cases without an event do not rule out a rate of one in twenty") {
+  const Network network = make_network(
+      "n", {{"A", {"a", "b"}, {}, {0.5, 0.5}}, {"B", {"x", "y"}, {"A"}, {0.5, 0.5, 0.5, 0.5}}});
+  CaseTally tally = tally_of(network, {0, 1, 1, 0, 1, 1}, {20, 20, 1960});
+  CHECK(intervals(fit(tally).network, all_parameters, {.draws = 2000})[2].high > 0.05);
+}
+
 TEST_CASE("a share's interval is the textbook's, it repeats, and only a thin row is marked") {
   const Network network =
       make_network("n", {{"A", {"a", "b"}, {}, {0.5, 0.5}},

@@ -26,22 +26,23 @@ constexpr double kThinShare = 0.5;
 /// A smaller standard deviation is rounding.
 constexpr double kRounding = 1e-10;
 
-using Move = void (TableDraws::*)(Random&, std::span<double>) const;
-
 /// The defined values of each quantity.
 std::vector<std::vector<double>> sample(const Network& network, std::span<const TableDraws> tables,
-                                        Move move, const Quantities& quantities, std::size_t count,
-                                        const IntervalOptions& options,
+                                        Moved moved, const Quantities& quantities,
+                                        std::size_t count, const IntervalOptions& options,
                                         const Resources& resources) {
   const std::size_t wave = 4 * thread_count(resources);
   std::vector<std::vector<double>> in_wave(wave);
   std::vector<std::vector<double>> values(count);
   const auto draw = [&](std::size_t number) {
     std::vector<Variable> variables(network.variables().begin(), network.variables().end());
+    const std::uint64_t seed = stream_of(options.seed, number);
+    Random shared(seed);
+    const double unseen_share = draw_unseen_share(shared);
     for (const TableDraws& table : tables) {
       // A stream for each table, so that its draws do not depend on which others are drawn.
-      Random random(stream_of(stream_of(options.seed, number), index(table.id())));
-      (table.*move)(random, variables[index(table.id())].parameters);
+      Random random(stream_of(seed, index(table.id())));
+      table.draw(random, moved, unseen_share, variables[index(table.id())].parameters);
     }
     in_wave[number % wave] = quantities(network.with_variables(std::move(variables)));
   };
@@ -91,13 +92,13 @@ std::vector<Interval> intervals(const Network& network, const Quantities& quanti
   }
   const std::vector<double> estimates = quantities(network);
   std::vector<std::vector<double>> values = learning::sample(
-      network, tables, &TableDraws::draw, quantities, estimates.size(), options, resources);
+      network, tables, learning::Moved::kAllRows, quantities, estimates.size(), options, resources);
 
   std::erase_if(tables, [](const TableDraws& table) { return !table.has_thin_rows(); });
   IntervalOptions fewer = options;
   fewer.draws = tables.empty() ? 0 : options.draws / learning::kDrawsForEachThinOne;
   const std::vector<std::vector<double>> thin_values = learning::sample(
-      network, tables, &TableDraws::draw_thin_rows, quantities, estimates.size(), fewer, resources);
+      network, tables, learning::Moved::kThinRows, quantities, estimates.size(), fewer, resources);
 
   std::vector<Interval> found;
   for (std::size_t i = 0; i < estimates.size(); ++i) {

@@ -23,8 +23,10 @@ namespace {
 constexpr std::array kStrengths = {0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0};
 using ByStrength = std::array<double, kStrengths.size()>;
 
-/// A strength s has the prior weight s to this power, since two rows can agree by chance.
-constexpr double kStrengthPower = -0.5;
+/// A strength s has the prior weight s to this power, since two rows can agree by chance. Against
+/// -0.5, the error in effects is 4% less on alarm, the same on churn, and the tables are up to 7%
+/// further from the true ones by Kullback-Leibler divergence. Lower powers trade more of that away.
+constexpr double kStrengthPower = -1.25;
 constexpr std::size_t kMostFolds = 8;
 /// Inference spreads crumbs over every row. Rows with less take no part in choosing the prior.
 constexpr double kLeastCases = 1e-3;

@@ -3,6 +3,10 @@
 // out of an effect. Each draw therefore first moves the coefficients of a logit, by their Laplace
 // approximation. The states are treated as independent Poisson counts, which keeps the matrices
 // small. All of this is rebuilt from the fitted table, its row counts and the prior's strength.
+//
+// The fit gives a little weight to every event that no case shows. Often most of them are truly
+// impossible, and then the error is the same in all rows and tables, and adds up along a chain of
+// causes. So one factor, whose mean is 1, scales all that weight in each draw.
 
 #include "model/src/learning/table_draws.hpp"
 
@@ -19,9 +23,16 @@
 namespace fulldo::learning {
 namespace {
 
-/// The prior precision of a coefficient. It is weak, so that an effect that was shrunk away is
-/// still as doubtful as its cases leave it.
-constexpr double kCoefficientPrecision = 1;
+/// The prior precision of a coefficient. It alone bounds the effect of a state that no case shows,
+/// and real tables are often nearly certain of something else there. At 1, intervals covered 81% on
+/// water. From 0.1 to 0.15 they cover about 97%, and hardly change where every state has cases.
+constexpr double kCoefficientPrecision = 0.125;
+/// An entry that stands for fewer cases than this is the prior's alone.
+constexpr double kUnseenCases = 0.5;
+/// In a draw such entries have at least their state's even share of this many cases, since a few
+/// cases without an event do not rule it out. Without it, intervals covered 89% on asia, and from
+/// 0.3 up, 96%. At 0.6 they covered over 99% on link, whose tables are mostly zeros.
+constexpr double kLeastUnseenCases = 0.4;
 /// What a case counts for in a draw, which leaves room for the bias of shrinking. At 1, intervals
 /// covered 93% to 95% on churn, alarm, child and hailfinder.
 constexpr double kCaseWorth = 0.9;
@@ -115,33 +126,43 @@ std::vector<double> TableDraws::draw_coefficients(Random& random) const {
   return coefficients;
 }
 
-void TableDraws::draw(Random& random, std::span<double> table) const {
+double draw_unseen_share(Random& random) {
+  // Jeffreys' prior for a rate. It raised the worst coverage on munin1 by about 8 points.
+  constexpr double kShape = 0.5;
+  RandomEngine engine{random};
+  return std::max(boost::random::gamma_distribution<>(kShape, 1 / kShape)(engine), kLeastDrawn);
+}
+
+void TableDraws::draw(Random& random, Moved moved, double unseen_share,
+                      std::span<double> table) const {
   const std::size_t width = variable_->states.size();
+  const double least_unseen = kLeastUnseenCases / static_cast<double>(width);
   const std::vector<double> coefficients = draw_coefficients(random);
   std::vector<std::uint32_t> terms(terms_.groups());
   for (std::size_t u = 0; u < variable_->details.row_counts.size(); ++u) {
     const std::span<double> row = table.subspan(u * width, width);
-    const double concentration = variable_->details.row_counts[u] + strength_;
+    const double cases = variable_->details.row_counts[u];
+    if (moved == Moved::kThinRows && cases >= kThinRowCases) continue;
+    const double concentration = cases + strength_;
+    for (double& entry : row) {
+      if (cases < 1 || entry == 0 || entry * concentration >= kUnseenCases) continue;
+      entry = unseen_share * std::max(entry, least_unseen / concentration);
+    }
     terms_.of_row(u, terms);
     for (std::size_t v = 0; v < factors_.size(); ++v) {
       double shift = 0;
       for (const std::uint32_t term : terms) shift += coefficients[v * terms_.size() + term];
       row[v] *= std::exp(shift * strength_ / concentration);
     }
-    draw_dirichlet(random, concentration * kCaseWorth, row);
+    draw_dirichlet(
+        random,
+        moved == Moved::kThinRows ? cases + std::min(strength_, 1.0) : concentration * kCaseWorth,
+        row);
   }
 }
 
 bool TableDraws::has_thin_rows() const {
   return std::ranges::min(variable_->details.row_counts) < kThinRowCases;
-}
-
-void TableDraws::draw_thin_rows(Random& random, std::span<double> table) const {
-  const std::size_t width = variable_->states.size();
-  for (std::size_t u = 0; u < variable_->details.row_counts.size(); ++u) {
-    const double cases = variable_->details.row_counts[u];
-    if (cases < kThinRowCases) draw_dirichlet(random, cases + 1, table.subspan(u * width, width));
-  }
 }
 
 }  // namespace fulldo::learning

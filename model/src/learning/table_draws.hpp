@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -10,6 +11,14 @@
 
 namespace fulldo::learning {
 
+enum class Moved : std::uint8_t {
+  kAllRows,
+  kThinRows,  ///< Those alone, and as far as their own cases would let them.
+};
+
+/// What all tables of one draw multiply the weight of unseen events by.
+[[nodiscard]] double draw_unseen_share(Random& random);
+
 /// Draws one fitted table from its posterior. The network must outlive it.
 class TableDraws {
  public:
@@ -18,10 +27,8 @@ class TableDraws {
   [[nodiscard]] VariableId id() const { return id_; }
   [[nodiscard]] bool has_thin_rows() const;
 
-  /// Both take the fitted table, and change it in place.
-  void draw(Random& random, std::span<double> table) const;
-  /// Moves the thin rows alone, as far as their own cases would let them.
-  void draw_thin_rows(Random& random, std::span<double> table) const;
+  /// Takes the fitted table, and changes it in place.
+  void draw(Random& random, Moved moved, double unseen_share, std::span<double> table) const;
 
  private:
   void factor_precisions();
