@@ -12,9 +12,11 @@ from driver.report import Row, Table, Target
 from driver.subject import Subject, Tools
 
 CHURN = Path(__file__).resolve().parents[2] / "circuits/examples/churn.bif"
-# The shrinkage was tuned on these, and on churn and sachs.
-TUNED = ("alarm", "child", "hailfinder", "win95pts")
-UNTUNED = ("asia", "water", "pathfinder")
+# Constants were tuned on these, and on churn, sachs, insurance and munin1.
+TUNED = ("alarm", "child", "hailfinder", "win95pts", "asia", "water")
+UNTUNED = ("pathfinder", "pigs", "hepar2", "andes")
+# With gaps, EM takes minutes on the others.
+WITH_GAPS = ("alarm", "child", "hailfinder", "asia")
 SAMPLES = 20
 
 
@@ -36,15 +38,14 @@ def simulation_row(tools: Tools, missing: float, network: Simulated) -> Row:
     report = script(
         tools, "learning_simulation.py", network.path, network.samples, missing, network.outcome
     )
-    row: dict[str, float | str] = {
-        "outcome": report["outcome"],
-        "error": report["error"],
-        "counting's error": report["counting_error"],
-        "ratio": report["error"] / report["counting_error"],
-        "covered, %": 100 * report["covered"],
-    }
+    row: dict[str, float | str] = {"outcome": report["outcome"], "error": report["error"]}
+    if "counting_error" in report:
+        row["counting's error"] = report["counting_error"]
+        row["ratio"] = report["error"] / report["counting_error"]
+    row["covered, %"] = 100 * report["covered"]
     if "wrong_signs" in report:
         row["discount's sign wrong"] = report["wrong_signs"]
+    if "counting_wrong_signs" in report:
         row["by counting"] = report["counting_wrong_signs"]
     return row
 
@@ -81,7 +82,8 @@ def learning(subjects: Sequence[Subject]) -> Iterator[Table]:
             "mean square, over every state of every cause of the variable with the most causes."
         )
         targets = [Target("covered, %", worst=90), Target("covered, %", worst=99, at_most=True)]
-        networks = [churn, *(Simulated(each.name, each.source) for each in others)]
+        chosen = [each for each in others if not missing or each.name in WITH_GAPS]
+        networks = [churn, *(Simulated(each.name, each.source) for each in chosen)]
         if not missing:
             # Counting's error is erratic, so 20 samples leave the ratio in doubt by about 0.07.
             networks.insert(1, Simulated("churn, 200 samples", CHURN, 200, "Cancels"))

@@ -1,5 +1,7 @@
 """Fits samples of a network, and compares the fitted effects with the true ones.
 
+Complete samples are also fitted by plain counting.
+
 Usage: learning_simulation.py PACKAGE NETWORK SAMPLES MISSING OUTCOME
 """
 
@@ -54,15 +56,18 @@ def main() -> None:
 
     right = {lever: row["change"] for lever, row in effects(truth, False).items()}
     blank = fulldo.compile(with_uniform_tables(truth), effort=0.1)
-    fits: dict[str, list[Any]] = {"": [], "counting_": []}
+    fits, counted = [], []
     for seed in range(samples):
         cases = truth.sample_array(ROWS, seed=seed)
         cases[np.random.default_rng(seed).random(cases.shape) < missing] = -1
-        fits[""].append(effects(blank.learn(cases).model, True))
-        fits["counting_"].append(effects(blank.learn(cases, prior=0).model, False))
+        fits.append(effects(blank.learn(cases).model, True))
+        if not missing:
+            counted.append(effects(blank.learn(cases, prior=0).model, False))
 
     report: dict[str, Any] = {"outcome": outcome}
-    for kind, found in fits.items():
+    for kind, found in (("", fits), ("counting_", counted)):
+        if not found:
+            continue
         errors = [fit[lever]["change"] - change for fit in found for lever, change in right.items()]
         report[f"{kind}error"] = float(np.sqrt(np.mean(np.square(errors))))
         if DISCOUNT in right:
@@ -70,7 +75,7 @@ def main() -> None:
             report[f"{kind}wrong_signs"] = sum(wrong)
     covered = [
         fit[lever]["change_low"] <= change <= fit[lever]["change_high"]
-        for fit in fits[""]
+        for fit in fits
         for lever, change in right.items()
     ]
     print(json.dumps({**report, "covered": float(np.mean(covered))}))
