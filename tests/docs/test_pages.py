@@ -62,7 +62,7 @@ class PagesTest(unittest.TestCase):
             r"^(\w.*):\n((?:  [a-z]+  .*\n)+)", shell("fulldo --help"), re.MULTILINE
         )
         helped = {row.split()[0]: job for job, rows in groups for row in rows.splitlines()}
-        self.assertEqual(helped.items() - listed.items(), set())
+        self.assertEqual(listed, helped)
 
     def test_the_invented_subscribers_are_those_that_their_script_prints(self):
         printed = shell(f"'{sys.executable}' '{ROOT}/docs/examples/make_subscribers.py'")
