@@ -120,7 +120,7 @@ void run_learn(Request& request) {
   if (is_bare_graph(model.network()) || settings.has("bins"))
     model = model.with({with_states(model, cases.values(), settings.texts("bins"), resources)});
 
-  CaseTally tally(model);
+  CaseTally tally(model, resources.threads);
   std::optional<Holdout> holdout;
   if (settings.has("holdout"))
     holdout.emplace(model, *settings.number("holdout"), settings.count("seed").value_or(0));

@@ -59,15 +59,15 @@ def check_for_counts(model: Base, frame: Any, findings: Any, kept: tuple[str, ..
 
 def weighted_cases(
     model: Base, cases: Any, do: Any, weights: ArrayLike | None, keep: Names
-) -> tuple[Any, Any, Floats]:
-    """The findings, interventions and weights, as the native module takes them."""
+) -> tuple[Any, Any, Floats | None]:
+    """The findings, interventions and any weights, as the native module takes them."""
     numbers, kept = weights_of(model, cases, weights, keep)
     findings, do, _ = many_queries(model, cases, do, None, kept)
     if numbers is not None:
         return findings, do, numbers
     if is_frame(cases):
         check_for_counts(model, with_index(model, cases), findings, kept)
-    return findings, do, np.ones(len(cases))
+    return findings, do, None
 
 
 def with_index(model: Base, frame: Any) -> Any:

@@ -161,7 +161,7 @@ def sample(
 def forced_in_samples(engine: Engine, do: _Items, /) -> list[str]: ...
 
 _Arcs: TypeAlias = Sequence[tuple[str, str]]
-_Cases: TypeAlias = tuple[_Rows, _States | _Items, _Floats]
+_Cases: TypeAlias = tuple[_Rows, _States | _Items, _Floats | None]
 
 def graph_of(
     variables: _Names, arcs: _Arcs, latent: _Names, confounded: _Arcs, max_memory: int, /
@@ -190,10 +190,12 @@ def learn(
     tolerance: float | None,
     is_random: bool,
     seed: int,
+    holdout: float | None,
+    target: str | None,
     threads: int,
     progress: Callable[[int, float], object] | None,
     /,
-) -> tuple[Engine, list[float], bool]: ...
+) -> tuple[Engine, list[float], bool, dict[str, Any] | None]: ...
 def score(engine: Engine, cases: _Cases, target: str | None, threads: int, /) -> dict[str, Any]: ...
 def draw(
     engine: Engine,

@@ -54,7 +54,12 @@ class Model(Passes, Causal, Deciding, Analysis, Pictures, Diagrams):
     """A causal Bayesian network that answers questions: a `Network` or a `Circuit`.
 
     It never changes, any number of threads may share it, and it pickles.
+
+    Attributes:
+        holdout: On the model that `learn` returns, its score on any cases that were set aside.
     """
+
+    holdout: Score | None = None
 
     def __repr__(self) -> str:
         return f"<fulldo.{type(self).__name__} {self.name!r}, {len(self.variables)} variables>"
@@ -191,6 +196,8 @@ class Model(Passes, Causal, Deciding, Analysis, Pictures, Diagrams):
         *,
         weights: ArrayLike | None = None,
         prior: float | None = None,
+        holdout: float | None = None,
+        target: str | None = None,
         max_iterations: int | None = None,
         tolerance: float | None = None,
         start: Literal["given", "random"] = "given",
@@ -208,6 +215,9 @@ class Model(Passes, Causal, Deciding, Analysis, Pictures, Diagrams):
                 is "NumCases", if there is one.
             prior: Add this to every count, so that 0 is plain counting. By default each thin row is
                 shrunk towards what the rest of its table says.
+            holdout: Set this share of the cases aside, chosen by `seed`, and fit the rest. The
+                fitted model's `holdout` is its score on that share.
+            target: A variable for that score to predict, as in `score`.
             max_iterations: By default 500.
             tolerance: Stop once an iteration gains no more than this for each unit of weight. By
                 default 1e-6, or less with a hidden variable.
@@ -218,7 +228,9 @@ class Model(Passes, Causal, Deciding, Analysis, Pictures, Diagrams):
             ImpossibleEvidenceError: If the starting tables rule a case out.
         """
         is_random = as_choice("start", start, ("given", "random")) == "random"
-        engine, log_likelihoods, converged = _core.learn(
+        if target is not None and holdout is None:
+            raise InputError("target= is for the score on cases set aside; give holdout= too")
+        engine, log_likelihoods, converged, scores = _core.learn(
             self._engine,
             weighted_cases(self, cases, do, weights, keep),
             prior,
@@ -226,10 +238,14 @@ class Model(Passes, Causal, Deciding, Analysis, Pictures, Diagrams):
             tolerance,
             is_random,
             as_count("seed", seed),
+            holdout,
+            target,
             as_threads(threads),
             progress,
         )
-        return Learned(model_of(engine), log_likelihoods, converged)
+        fitted = model_of(engine)
+        fitted.holdout = None if scores is None else Score._of(scores)
+        return Learned(fitted, log_likelihoods, converged)
 
 
 class Learned(NamedTuple):

@@ -7,6 +7,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "circuits/support/checks.hpp"
@@ -90,21 +91,25 @@ void check_is_no_count(Engine& engine, nb::handle findings, const std::string& h
                            rows.batch(0, count, observed, forced), kFramePlace);
 }
 
-/// Adds the cases, a tuple of findings, interventions and weights, to a CaseTally or a Scorer.
-template <class Receiver>
-void add_cases(Engine& engine, nb::handle cases, const Call& call, Receiver& receiver) {
-  constexpr std::size_t kCellsInAChunk = std::size_t{1} << 16;
+/// Calls `add(batch, weights)` for the cases, a tuple of findings, interventions and any weights.
+template <class Add>
+void for_each_batch(Engine& engine, nb::handle cases, const Call& call, const Add& add) {
+  constexpr std::size_t kCellsInAChunk = std::size_t{1} << 18;
   const Rows rows(engine, cases[0], cases[1], nb::none());
-  const Array<double> weights(cases[2]);
-  check_size("the array of weights", weights.numbers().size(), rows.size());
-  without_gil([&] {
-    rows.for_each_chunk(kCellsInAChunk / (engine.network().size() + 1) + 1, [&](const Batch& batch,
-                                                                                std::size_t first) {
-      receiver.add(batch, weights.numbers().subspan(first, batch.rows));
-      call.resources().progress("counting",
-                                static_cast<double>(first) / static_cast<double>(rows.size()));
-    });
-  });
+  std::optional<Array<double>> weights;
+  if (!cases[2].is_none())
+    check_size("the array of weights", weights.emplace(cases[2]).numbers().size(), rows.size());
+  const auto add_chunk = [&](const Batch& batch, std::size_t first) {
+    add(batch, weights ? weights->numbers().subspan(first, batch.rows) : std::span<double>());
+    call.resources().progress("counting",
+                              static_cast<double>(first) / static_cast<double>(rows.size()));
+  };
+  without_gil(
+      [&] { rows.for_each_chunk(kCellsInAChunk / (engine.network().size() + 1) + 1, add_chunk); });
+}
+
+std::optional<VariableId> target_of(const Engine& engine, nb::handle target) {
+  return target.is_none() ? std::nullopt : std::optional(variable_of(engine.network(), target));
 }
 
 /// The model with other parameters. A circuit keeps its plan, so EM by steps compiles only once.
@@ -117,8 +122,8 @@ Engine with_network(const Engine& engine, const Network& network) {
 /// The entries, the log-likelihood, and the rest of Counts as one array, which Python only adds up.
 nb::tuple counts(Engine& engine, nb::handle cases, unsigned threads) {
   const Call call(threads);
-  CaseTally tally(engine.compiled());
-  add_cases(engine, cases, call, tally);
+  CaseTally tally(engine.compiled(), threads);
+  for_each_batch(engine, cases, call, std::bind_front(&CaseTally::add, &tally));
   const Counts found =
       without_gil([&] { return tally.counts(engine.network(), call.resources()); });
   std::vector<double> rest = found.rows;
@@ -149,11 +154,16 @@ Engine fit_step(const Engine& engine, nb::handle entries, nb::handle rest,
 
 nb::tuple learn_tables(Engine& engine, nb::handle cases, std::optional<double> prior,
                        std::optional<std::size_t> max_iterations, std::optional<double> tolerance,
-                       bool random_start, std::uint64_t seed, unsigned threads,
-                       nb::handle progress) {
+                       bool random_start, std::uint64_t seed, std::optional<double> held_share,
+                       nb::handle target, unsigned threads, nb::handle progress) {
   const Call call(threads);
-  CaseTally tally(engine.compiled());
-  add_cases(engine, cases, call, tally);
+  const std::optional<VariableId> predicted = target_of(engine, target);
+  CaseTally tally(engine.compiled(), threads);
+  std::optional<Holdout> holdout;
+  if (held_share) holdout.emplace(engine.compiled(), *held_share, seed);
+  for_each_batch(engine, cases, call, [&](const Batch& batch, std::span<const double> weights) {
+    holdout ? tally.add(batch, holdout->take_from(batch, weights)) : tally.add(batch, weights);
+  });
   FitOptions options{.prior = prior,
                      .tolerance = tolerance,
                      .start = random_start ? Start::kRandom : Start::kGiven,
@@ -166,16 +176,20 @@ nb::tuple learn_tables(Engine& engine, nb::handle cases, std::optional<double> p
     };
   }
   const Learned learned = without_gil([&] { return fit(tally, options, call.resources()); });
-  return nb::make_tuple(with_network(engine, learned.network), learned.log_likelihoods,
-                        learned.converged);
+  Engine fitted = with_network(engine, learned.network);
+  nb::object scores = nb::none();
+  if (holdout) {
+    const Score found =
+        without_gil([&] { return holdout->score(fitted.compiled(), predicted, call.resources()); });
+    scores = fields_of(engine, answer_of(engine.network(), found), nb::none());
+  }
+  return nb::make_tuple(std::move(fitted), learned.log_likelihoods, learned.converged, scores);
 }
 
 nb::dict score(Engine& engine, nb::handle cases, nb::handle target, unsigned threads) {
   const Call call(threads);
-  std::optional<VariableId> predicted;
-  if (!target.is_none()) predicted = variable_of(engine.network(), target);
-  Scorer scorer(engine.compiled(), predicted, call.resources());
-  add_cases(engine, cases, call, scorer);
+  Scorer scorer(engine.compiled(), target_of(engine, target), call.resources());
+  for_each_batch(engine, cases, call, std::bind_front(&Scorer::add, &scorer));
   const Score found = without_gil([&] { return scorer.score(); });
   return fields_of(engine, answer_of(engine.network(), found), nb::none());
 }

@@ -102,6 +102,28 @@ TEST_CASE("cases count the same all at once as one by one, around a gap or an im
   CHECK(outcome(together) == outcome(singly));
 }
 
+TEST_CASE("threads count to the same bits as one, with any weights, and refuse a stray state") {
+  const Network truth = example("churn.bif");
+  constexpr std::size_t kRows = 4000;
+  std::vector<State> cells = draw_cases(compile(truth, {.effort = 0}), kRows, 1, 1e-3);
+  Random random(1);
+  std::vector<double> whole(kRows);
+  std::vector<double> fractions(kRows);
+  std::ranges::generate(whole, [&] { return static_cast<double>(random.below(4)); });
+  std::ranges::generate(fractions, [&] { return random.unit(); });
+  const auto counted_on = [&](unsigned threads) {
+    CaseTally tally(CompiledModel({truth}), threads);
+    for (const std::vector<double>& weights : {whole, fractions, {}})
+      tally.add({kRows, cells}, weights);
+    const Counts counts = tally.counts(truth);
+    return std::tuple(counts.entries, counts.observed, counts.weight, tally.kept());
+  };
+  CHECK(counted_on(1) == counted_on(0));
+
+  cells.back() = GENERATE(2, kEveryState);
+  CHECK_THROWS_WITH(counted_on(0), Catch::Matchers::ContainsSubstring("Cancels"));
+}
+
 TEST_CASE("shrinking finds the discount's sign, and errs less than counting") {
   const Network truth = example("churn.bif");
   const Circuit circuit = compile(truth, {.effort = 0});

@@ -112,3 +112,16 @@ def test_scores_and_intervals_of_marginals(days):
     assert model.score(days).accuracy is None
     low, high = model.marginal_intervals({"Wet": "yes"}, variables="Rain")
     assert low["Rain"]["yes"] < model.marginals({"Wet": "yes"})["Rain"]["yes"] < high["Rain"]["yes"]
+
+
+def test_a_holdout_is_scored_and_not_fitted(days):
+    model = fulldo.learn(ARCS, days, holdout=0.25, target="Wet")
+    held = model.holdout
+    assert 200 < held.cases < 300
+    assert sum(model.variable("Wet").details.row_counts) == len(days) - held.cases
+    assert held.accuracy == pytest.approx(model.score(days, target="Wet").accuracy, abs=0.04)
+    assert model.learn(days, holdout=0.25, seed=1).model.holdout.cases != held.cases
+    assert model.learn(days).model.holdout is None
+    for options, words in [({"holdout": 1}, "below 1"), ({"target": "Wet"}, "holdout=")]:
+        with pytest.raises(fulldo.InputError, match=words):
+            model.learn(days, **options)

@@ -43,7 +43,8 @@ struct Counts {
 /// Takes in cases. It keeps only those that need inference, each different one once.
 class CaseTally {
  public:
-  explicit CaseTally(CompiledModel model);
+  /// It counts on at most that many threads, or with 0 on all. The counts do not depend on it.
+  explicit CaseTally(CompiledModel model, unsigned threads = 0);
   CaseTally(CaseTally&&) noexcept;
   CaseTally& operator=(CaseTally&&) noexcept;
   ~CaseTally();

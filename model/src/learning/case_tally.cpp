@@ -1,23 +1,27 @@
-// A case in which every observed variable has its parents' states known is a product of table
-// entries, as all else sums out. It is counted at once, and never stored.
+// Cases that need no inference are counted at once, and never stored.
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <atomic>
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <ranges>
+#include <utility>
 
 #include "circuits/support/checks.hpp"
 #include "circuits/support/float_guard.hpp"
 #include "fulldo/error.hpp"
 #include "fulldo/fitting.hpp"
 #include "fulldo/rows.hpp"
+#include "model/src/learning/block_counter.hpp"
 #include "model/src/learning/inferred_counts.hpp"
+#include "model/src/learning/threads.hpp"
 
 namespace fulldo {
 
+using learning::BlockCounter;
 using learning::Families;
 
 Counts Counts::zero(const Network& network) {
@@ -57,133 +61,99 @@ Counts& Counts::operator+=(const Counts& other) {
 }
 
 struct CaseTally::Data {
-  explicit Data(CompiledModel given) : model(std::move(given)) {
-    const FloatGuard guard;
-    for (const Variable& variable : network.variables()) {
-      for (const double parameter : variable.parameters) is_zero.push_back(parameter == 0 ? 1 : 0);
-      has_zero.push_back(std::ranges::count(variable.parameters, 0.0) > 0 ? 1 : 0);
-    }
-  }
-
   CompiledModel model;
+  unsigned threads;
   Network network = model.network();
   Families families{network};
-  std::vector<std::uint8_t> is_zero;
-  std::vector<std::uint8_t> has_zero;
 
-  /// `entries` has the counted cases alone, and `rows` is not filled in.
-  Counts totals = Counts::zero(network);
-  CaseMerger kept{network};
-  std::vector<std::uint8_t> is_informed_by_kept = std::vector<std::uint8_t>(network.size());
-  std::vector<std::uint32_t> order;
-  std::optional<Circuit> circuit;
+  /// Whole weights add up exactly in any order, so threads share their cases out, with a counter
+  /// each. The cases with other weights all go to the first counter.
+  std::vector<BlockCounter> counters{};
+  double weight = 0;
   std::size_t added = 0;
 
-  std::vector<State> states = std::vector<State>(network.size());
-  std::vector<std::size_t> cells = std::vector<std::size_t>(network.size());
+  CaseMerger kept{network};
+  std::vector<std::uint8_t> is_informed_by_kept = std::vector<std::uint8_t>(network.size());
   std::vector<std::uint8_t> flags = std::vector<std::uint8_t>(network.size());
-  /// A block of alarm's cases then stays in the first-level cache.
-  static constexpr std::size_t kBlockRows = 64;
-  using Column = std::array<std::uint32_t, kBlockRows>;
-  std::vector<Column> columns;
-  std::vector<Column> block_cells;
+  std::vector<std::uint32_t> order{};
+  std::optional<Circuit> circuit{};
 
-  void check_states(std::span<const State> row) const {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      if (static_cast<std::uint32_t>(row[i]) + 1 > families[i].width)
-        reject_state(network.variables()[i], row[i]);
+  /// Checks the weights, and says whether all are whole numbers of a size that adds up exactly.
+  [[nodiscard]] bool are_whole(std::span<const double> weights) const {
+    constexpr double kMostWeight = 1 << 20;
+    bool all = true;
+    for (std::size_t row = 0; row < weights.size(); ++row) {
+      const double one = weights[row];
+      if (!std::isfinite(one) || one < 0) check_row_weight(added + row, one);
+      all = all && one <= kMostWeight && one == static_cast<std::int32_t>(one);
     }
+    return all;
   }
 
-  void note_presence(const Batch& one, double weight) {
-    totals.weight += weight;
-    for (std::size_t i = 0; i < one.findings.size(); ++i)
-      totals.observed[i] += one.findings[i] == kNone ? 0 : weight;
-    for (std::uint32_t i = 0; i < one.interventions.size(); ++i) {
-      if (one.interventions[i] == kNone) continue;
-      totals.forced[network.state_offset(VariableId{i}) + one.interventions[i]] += weight;
-    }
+  [[nodiscard]] std::size_t threads_for(const Batch& batch) const {
+    // Some tens of microseconds of work, which is about what it takes to wake a thread.
+    constexpr std::size_t kCellsForAThread = std::size_t{1} << 15;
+    const std::size_t most = batch.findings.size() / kCellsForAThread;
+    if (most < 2) return 1;
+    const std::size_t bytes = BlockCounter::kBytesPerParameter * network.parameter_count();
+    return std::min<std::size_t>(most, threads_within(model.max_memory_bytes(), bytes, threads));
   }
 
-  /// False if the case needs inference. An impossible one is left to that too, which reports it.
-  bool count(const Batch& one, double weight) {
-    const State* known = one.findings.data();
-    const bool intervenes = !one.interventions.empty();
-    if (intervenes) {
-      std::ranges::transform(one.findings, one.interventions, states.begin(), std::ranges::max);
-      known = states.data();
-    }
-    std::size_t found = 0;
-    for (std::size_t i = 0; i < one.findings.size(); ++i) {
-      if (one.findings[i] == kNone) continue;
-      if (intervenes && one.interventions[i] != kNone) {
-        if (one.interventions[i] != one.findings[i]) return false;
-        continue;
+  /// Returns the rows that need inference, in order.
+  std::vector<std::size_t> count(const Batch& batch, std::span<const double> weights) {
+    const std::size_t first = are_whole(weights) ? 1 : 0;
+    const std::size_t parts = first == 0 ? 1 : threads_for(batch);
+    while (counters.size() < first + parts) counters.emplace_back(network, families);
+    std::vector<std::vector<std::size_t>> left(parts);
+    std::atomic<bool> is_valid = true;
+    for_each_in_parallel(parts, [&](std::size_t part) {
+      if (!counters[first + part].count(batch, weights, batch.rows * part / parts,
+                                        batch.rows * (part + 1) / parts, left[part]))
+        is_valid = false;
+    });
+    if (!is_valid) check_states(batch);
+    for (std::size_t part = 1; part < parts; ++part)
+      left[0].insert(left[0].end(), left[part].begin(), left[part].end());
+    return std::move(left[0]);
+  }
+
+  void check_states(const Batch& batch) const {
+    for (const std::span<const State> cells : {batch.findings, batch.interventions}) {
+      for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+        const Variable& variable = network.variables()[cell % network.size()];
+        if (cells[cell] < kNone || cells[cell] >= std::ssize(variable.states))
+          reject_state(variable, cells[cell]);
       }
-      const Families::Family& family = families[i];
-      const std::size_t row = Families::row_of(family, known);
-      if (row == Families::kUnknownRow) return false;
-      cells[found] = family.first_entry + row * family.width + known[i];
-      if (is_zero[cells[found++]] != 0) return false;
     }
-    for (const std::size_t cell : std::span(cells).first(found)) totals.entries[cell] += weight;
-    return true;
   }
 
-  /// Counts a block a variable at a time, in vectors. False, with nothing counted, unless every
-  /// case is complete and possible.
-  bool count_block(const State* rows) {
-    const std::size_t size = families.size();
-    columns.resize(size);
-    block_cells.resize(size);
-    for (std::size_t i = 0; i < size; ++i) {
-      const Families::Family& family = families[i];
-      Column& column = columns[i];
-#pragma GCC unroll 8
-      for (std::size_t r = 0; r < kBlockRows; ++r) column[r] = rows[r * size + i];
-      std::uint32_t outside = family.is_gate ? 1 : 0;
-      // Unsigned, a gap is past the last state too.
-      for (const std::uint32_t state : column) outside |= state >= family.width ? 1 : 0;
-      if (outside != 0) return false;
-    }
-    for (std::size_t i = 0; i < size; ++i) {
-      const Families::Family& family = families[i];
-      Column cell = columns[i];
-      for (const auto [parent, stride] : family.parents) {
-        const std::uint32_t step = stride * family.width;
-        const Column& column = columns[parent];
-        for (std::size_t r = 0; r < kBlockRows; ++r) cell[r] += column[r] * step;
-      }
-      const std::uint8_t* zeros = is_zero.data() + family.first_entry;
-      const auto is_impossible = [zeros](std::uint32_t at) { return zeros[at] != 0; };
-      if (has_zero[i] != 0 && std::ranges::any_of(cell, is_impossible)) return false;
-      block_cells[i] = cell;
-    }
-    // Case by case, so that additions to one entry do not wait for each other.
-    for (std::size_t r = 0; r < kBlockRows; ++r) {
-      for (std::size_t i = 0; i < size; ++i)
-        totals.entries[families[i].first_entry + block_cells[i][r]] += 1;
-    }
-    totals.weight += kBlockRows;
-    for (double& observed : totals.observed) observed += kBlockRows;
-    kept.skip(kBlockRows);
-    added += kBlockRows;
-    return true;
+  /// `entries` has the counted cases alone, and `rows` is not filled in.
+  [[nodiscard]] Counts totals() const {
+    Counts sum = Counts::zero(network);
+    // The one sum that rounds comes last.
+    for (const BlockCounter& counter : std::views::reverse(counters)) counter.add_to(sum);
+    sum.weight = weight;
+    return sum;
   }
 
-  void keep(const Batch& one, double weight) {
-    kept.add(one, {&weight, 1});
+  void keep(const Batch& batch, std::size_t row, double row_weight) {
+    const std::size_t size = network.size();
+    Batch one{1, batch.findings.subspan(row * size, size)};
+    if (!batch.interventions.empty())
+      one.interventions = batch.interventions.subspan(row * size, size);
+    kept.add(one, {&row_weight, 1});
     flag_informed(network, one, 0, flags);
     std::ranges::transform(flags, is_informed_by_kept, is_informed_by_kept.begin(), std::bit_or());
     if (kept.bytes() <= model.max_memory_bytes()) return;
     throw Error(Errc::kTooLarge,
                 fmt::format("the first {} cases have {} different ones with gaps, which fill the "
                             "memory limit; raise {}, or fit a sample",
-                            added + 1, kept.size(), setting("max_memory")));
+                            added + row + 1, kept.size(), setting("max_memory")));
   }
 };
 
-CaseTally::CaseTally(CompiledModel model) : data_(std::make_unique<Data>(std::move(model))) {
+CaseTally::CaseTally(CompiledModel model, unsigned threads)
+    : data_(new Data{std::move(model), threads}) {
   if (!data_->network.diagram().decisions.empty()) {
     throw Error(Errc::kInvalidArgument,
                 "the tables of an influence diagram cannot be fitted; fit a network that has its "
@@ -203,48 +173,34 @@ void CaseTally::add(const Batch& batch, std::span<const double> weights) {
     check_size("the array of interventions", batch.interventions.size(), batch.rows * size);
   if (!weights.empty()) check_size("the array of weights", weights.size(), batch.rows);
 
-  const bool is_plain = batch.interventions.empty() &&
-                        std::ranges::all_of(weights, [](double weight) { return weight == 1; });
-  for (std::size_t row = 0; row < batch.rows;) {
-    if (is_plain && row % Data::kBlockRows == 0 && row + Data::kBlockRows <= batch.rows &&
-        data.count_block(batch.findings.data() + row * size)) {
-      row += Data::kBlockRows;
-      continue;
-    }
-    const double weight = weights.empty() ? 1 : weights[row];
-    check_row_weight(data.added, weight);
-    Batch one{1, batch.findings.subspan(row * size, size)};
-    if (!batch.interventions.empty())
-      one.interventions = batch.interventions.subspan(row * size, size);
-    data.check_states(one.findings);
-    data.check_states(one.interventions);
-    data.note_presence(one, weight);
-    if (weight == 0 || data.count(one, weight)) {
-      data.kept.skip(1);
-    } else {
-      data.keep(one, weight);
-    }
-    ++row;
-    ++data.added;
+  std::size_t passed = 0;
+  for (const std::size_t row : data.count(batch, weights)) {
+    data.kept.skip(row - std::exchange(passed, row + 1));
+    data.keep(batch, row, weights.empty() ? 1 : weights[row]);
   }
+  data.kept.skip(batch.rows - passed);
+  data.added += batch.rows;
+  data.weight = weights.empty() ? data.weight + static_cast<double>(batch.rows)
+                                : std::accumulate(weights.begin(), weights.end(), data.weight);
 }
 
 const CompiledModel& CaseTally::model() const { return data_->model; }
-double CaseTally::weight() const { return data_->totals.weight; }
+double CaseTally::weight() const { return data_->weight; }
 std::size_t CaseTally::kept() const { return data_->kept.size(); }
 
 Coverage CaseTally::coverage() const {
   const Data& data = *data_;
   const auto is_positive = [](double weight) { return weight > 0; };
+  const Counts totals = data.totals();
   Coverage coverage;
   for (std::uint32_t i = 0; i < data.network.size(); ++i) {
     const VariableId id{i};
     const Variable& variable = data.network[id];
-    const auto forced = std::span(data.totals.forced)
-                            .subspan(data.network.state_offset(id), variable.states.size());
-    const auto entries = std::span(data.totals.entries)
-                             .subspan(data.families[i].first_entry, variable.parameters.size());
-    coverage.is_hidden.push_back(data.totals.observed[i] == 0 &&
+    const auto forced =
+        std::span(totals.forced).subspan(data.network.state_offset(id), variable.states.size());
+    const auto entries =
+        std::span(totals.entries).subspan(data.families[i].first_entry, variable.parameters.size());
+    coverage.is_hidden.push_back(totals.observed[i] == 0 &&
                                  std::ranges::none_of(forced, is_positive));
     coverage.is_informed.push_back(data.is_informed_by_kept[i] != 0 ||
                                    std::ranges::any_of(entries, is_positive));
@@ -256,7 +212,7 @@ Counts CaseTally::counts(const Network& tables, const Resources& resources) {
   const FloatGuard guard;
   Data& data = *data_;
   check_size("the network's list of variables", tables.size(), data.network.size());
-  Counts counts = data.totals;
+  Counts counts = data.totals();
   for (std::size_t i = 0; i < tables.size(); ++i) {
     const Families::Family& family = data.families[i];
     const std::vector<double>& theta = tables.variables()[i].parameters;

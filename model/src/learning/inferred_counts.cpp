@@ -32,9 +32,9 @@ double share_of_a_case(const double* joint, double mass, const double* theta, st
 }
 
 /// One thread's part: it counts a block of cases at a time.
-class BlockCounter {
+class InferringCounter {
  public:
-  BlockCounter(const Circuit& circuit, const Families& families)
+  InferringCounter(const Circuit& circuit, const Families& families)
       : evaluator_(circuit),
         families_(families),
         joints_(circuit.network().parameter_count()),
@@ -143,16 +143,16 @@ void add_inferred_counts(const Circuit& circuit, const CaseMerger& cases,
                          Counts& counts) {
   const Families families(circuit.network());
   const std::size_t block = cases_in_a_block(circuit);
-  std::vector<std::optional<BlockCounter>> counters(thread_count(resources));
+  std::vector<std::optional<InferringCounter>> counters(thread_count(resources));
   Cases impossible;
   const auto count_block = [&](std::size_t i) {
-    std::optional<BlockCounter>& counter = counters[i % counters.size()];
+    std::optional<InferringCounter>& counter = counters[i % counters.size()];
     if (!counter) counter.emplace(circuit, families);
     counter->count(
         cases.cases(order.subspan(i * block, std::min(block, order.size() - i * block))));
   };
   const auto gather = [&](std::size_t i) {
-    const BlockCounter& counter = *counters[i % counters.size()];
+    const InferringCounter& counter = *counters[i % counters.size()];
     counts += counter.counts;
     for (std::size_t row = 0; row < counter.evidence.size(); ++row) {
       if (counter.evidence[row].is_zero()) impossible.origins.push_back(counter.cases.origins[row]);
