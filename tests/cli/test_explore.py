@@ -265,6 +265,12 @@ class Models(PageTest):
         total = 2000 + 18000 * full - 3000 - 200
         self.assertAlmostEqual(number(self.one("#level strong")), total, delta=0.5)
         self.assertEqual(self.one(self.card("Fee") + " .average"), f"{MINUS}200")
+        self.pick("BuyForecast", "no")
+        line = "decide orchard.xdsl --do BuyForecast=no"
+        cold = self.json(f"{line} --do Heaters=off")["value"]
+        self.assertAlmostEqual(number(self.table("ranked")["Heaters = off"][0]), cold)
+        self.pick("Heaters", "on")
+        self.assertAlmostEqual(number(self.one("#level strong")), self.json(line)["value"])
 
     def test_the_authors_layout_captions_and_numbers_are_kept(self):
         self.show(self.write("m.dne", NETICA))

@@ -5,7 +5,7 @@ import shutil
 import unittest
 
 from browser import Browser
-from harness import HOSTILE_NAMES, CommandTest, bif, hostile_network, printable, star
+from harness import HOSTILE_NAMES, CommandTest, bif, hostile_network, printable, star, wide_network
 
 CHURN = "churn.bif --outcome Cancels=yes"
 NAMES = "#all tbody button"
@@ -47,7 +47,8 @@ class Report(CommandTest):
             (", ".join(map("=".join, plan["do"].items())), f"{plan['value']:.4f}")
             for plan in found["plans"][:plans]
         ]
-        self.assertEqual([(name, cells[0]) for name, cells in self.shown_plans()], expected)
+        shown = [(name, cells[0]) for name, cells in self.shown_plans()]
+        self.assertEqual(shown[:plans], expected)
         self.assertEqual(self.page.each(".cards strong")[1], expected[0][1])
         return found["plans"]
 
@@ -111,6 +112,26 @@ class Report(CommandTest):
         )
         self.page.click("#ranking tbody button")
         self.assertEqual(len(self.page.each("#picture .selected")), 2)
+
+    def test_a_fitted_model_has_the_intervals_of_decide(self):
+        self.write("c.csv", self.text("sample sprinkler.bif -n 300"))
+        self.call("learn sprinkler.bif --cases c.csv -o m.bif")
+        line = "m.bif Rain=no --outcome Slippery=yes --fall -e Wet=yes"
+        self.show(line)
+        best = self.assert_ranks_as_decide(line, 1)[0]
+        self.assertIn(
+            f"({best['change_low']:+.4f} to {best['change_high']:+.4f})",
+            self.page.each("#ranking td small"),
+        )
+        self.assertGreater(self.page.each("#ranking .interval", "offsetWidth")[0], 5)
+
+    def test_if_two_worlds_do_not_fit_it_ranks_the_other_actions(self):
+        self.write("wide.bif", wide_network(12))
+        line = "--outcome g11_11=yes -e g11_10=yes --max-memory 20M --max-work 0 --fall"
+        self.refuses(f"decide wide.bif {line}", "two worlds")
+        self.assertIn("does not rank", self.show(f"wide.bif {line}").stderr)
+        self.assert_ranks_as_decide(f"wide.bif g10_11 {line}", 1)
+        self.assertIn("lead to a finding are not ranked", self.page.each("#ranking .notice")[0])
 
     def test_a_probability_too_small_for_a_double_keeps_its_digits(self):
         rows = [[0.01, 0.99], [0.5, 0.5]]

@@ -36,7 +36,7 @@ std::string plot_cell(const std::string& marks) {
 }
 
 std::string plot_heading(const ChartAxis& axis, Quantity baseline) {
-  return fmt::format(R"(<th class="plot"><div><span style="left:{:.2f}%">{}</span></div></th>)",
+  return fmt::format(R"(<th class="plot"><div><span style="--at:{:.2f}%">{}</span></div></th>)",
                      axis.position(baseline), format_quantity(baseline));
 }
 

@@ -323,6 +323,6 @@ std::string fulldo::write_explorer(const CompiledModel& model, const Query& quer
       {"explore/explore.html", "explore/explore.css", "explore/cards.css", "explore/numbers.js",
        "explore/circuit.js", "explore/model.js", "explore/identification.js", "explore/answers.js",
        "explore/scenario.js", "explore/cards.js", "explore/layout.js", "explore/map.js",
-       "explore/stage.js", "explore/panel.js", "explore/main.js"},
+       "explore/stage.js", "explore/chart.js", "explore/panel.js", "explore/main.js"},
       {{"title", inline_name(title)}, {"remarks", explorer.remarks()}, {"data", json}});
 }

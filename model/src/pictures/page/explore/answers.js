@@ -1,4 +1,3 @@
-
 // All that the page shows about a scenario. It comes from two pairs of passes, one for the goal's
 // event and one against it, or from one pair if there is no goal.
 
@@ -33,7 +32,9 @@ function logSurprise(logRatio) {
 function logEntropy({ log, rest }) {
   const rarer = Math.min(log, rest);
   const chance = Math.exp(rarer);
-  return rarer + Math.log((chance < 1e-12 ? 1 : (-(1 - chance) * Math.log1p(-chance)) / chance) - rarer);
+  return (
+    rarer + Math.log((chance < 1e-12 ? 1 : (-(1 - chance) * Math.log1p(-chance)) / chance) - rarer)
+  );
 }
 
 class Answers {
@@ -46,7 +47,11 @@ class Answers {
     this.sides = (goal ? [goal.yes, goal.no] : [null]).map((weights) => {
       const event = new Map(weights && [[goal.id, logsOf(weights)]]);
       const both = [...event].map(([id, logs]) => [id, plus(logs, findings.get(id))]);
-      const { evidence, inLambda, sweep } = circuit.bothPasses(new Map([...findings, ...both]), forced, answeredCount);
+      const { evidence, inLambda, sweep } = circuit.bothPasses(
+        new Map([...findings, ...both]),
+        forced,
+        answeredCount,
+      );
       const free = inLambda.map((logs, id) => plus(logs, event.get(id)));
       return { evidence, sweep, free, joint: free.map((logs, id) => plus(logs, findings.get(id))) };
     });
@@ -57,7 +62,9 @@ class Answers {
 
   // The logarithms of P(x, e) for the states of a variable.
   joint(id) {
-    return this.sides[0].joint[id].map((_, state) => logSum(this.sides.map((side) => side.joint[id][state])));
+    return this.sides[0].joint[id].map((_, state) =>
+      logSum(this.sides.map((side) => side.joint[id][state])),
+    );
   }
 
   // A chance for each state, or null if the scenario is impossible or the cases do not determine
@@ -66,7 +73,10 @@ class Answers {
     if (!this.posteriors.has(node)) {
       // Until something is forced, a hidden variable shows what the fit made of it, as marginals
       // do.
-      const isGuess = node.isHidden && this.scenario.forced.size === 0 && !variables.some((each) => each.parentsBeforePolicy);
+      const isGuess =
+        node.isHidden &&
+        this.scenario.forced.size === 0 &&
+        !variables.some((each) => each.parentsBeforePolicy);
       const asked = isGuess ? [] : node.states ? [node.id] : node.parents;
       const isKnown = this.isPossible && isIdentified(this.scenario, asked);
       this.posteriors.set(node, isKnown ? chancesOf(this.joint(node.id)) : null);
@@ -86,6 +96,11 @@ class Answers {
     return forced.has(id) || (seen.has(id) && allowedStates(seen.get(id)).length === 1);
   }
 
+  get isGoalSettled() {
+    const own = ownVariables(this.scenario.goal);
+    return own.length > 0 && own.every((id) => this.isSettled(id));
+  }
+
   chanceBy(read) {
     return chanceOf(...this.sides.map(read));
   }
@@ -98,14 +113,27 @@ class Answers {
     const { seen, forced, goal } = scenario;
     const baseline = this.baseline();
     const leadToFindings = causesOf(seen.keys(), forced);
-    const isOpen = ([id]) => !goal.subjects.includes(id) && !seen.has(id);
+    const isOpen = ([id]) => !ownVariables(goal).includes(id) && !seen.has(id);
     return levers.filter(isOpen).map(([id, state]) => {
       const isKnown = !hasHidden || isIdentified(withForced(scenario, id, state), goal.subjects);
-      const isSeeable = !hasHidden || (!variables[id].isHidden && isIdentified(withSeen(scenario, id, state), goal.subjects));
+      const isSeeable =
+        !hasHidden ||
+        (!variables[id].isHidden && isIdentified(withSeen(scenario, id, state), goal.subjects));
       const doing = isKnown ? this.chanceBy((side) => side.sweep[id][state]) : null;
       const seeing = isSeeable ? this.chanceBy((side) => side.joint[id][state]) : null;
-      const [change, apparent] = [doing, seeing].map((chance) => chance && goalChange(goal, baseline, chance));
-      return { id, state, isKnown, doing, seeing, change, apparent, leadsToFinding: leadToFindings.has(id) };
+      const [change, apparent] = [doing, seeing].map(
+        (chance) => chance && goalChange(goal, baseline, chance),
+      );
+      return {
+        id,
+        state,
+        isKnown,
+        doing,
+        seeing,
+        change,
+        apparent,
+        leadsToFinding: leadToFindings.has(id),
+      };
     });
   }
 
@@ -115,7 +143,8 @@ class Answers {
     const { scenario } = this;
     const baseline = this.baseline();
     const rows = [...scenario.seen.keys()].map((id) => {
-      const isKnown = !hasHidden || isIdentified(withNothingOn(scenario, id), scenario.goal.subjects);
+      const isKnown =
+        !hasHidden || isIdentified(withNothingOn(scenario, id), scenario.goal.subjects);
       const without = isKnown ? this.chanceBy((side) => logSum(side.free[id])) : null;
       return { id, without, change: without && goalChange(scenario.goal, without, baseline) };
     });
@@ -129,16 +158,25 @@ class Answers {
     const baseline = this.baseline();
     const evidence = logSum(this.sides.map((side) => side.evidence));
     const isOpen = ({ id, isHidden }) =>
-      !isHidden && !goal.subjects.includes(id) && !this.isSettled(id) && isIdentified(this.scenario, [id, ...goal.subjects]);
+      !isHidden &&
+      !ownVariables(goal).includes(id) &&
+      !this.isSettled(id) &&
+      isIdentified(this.scenario, [id, ...goal.subjects]);
     const rows = variables.filter(isOpen).map(({ id }) => {
       const results = this.joint(id).flatMap((joint, state) => {
         const chance = this.chanceBy((side) => side.joint[id][state]);
-        return chance ? [{ chance, weight: joint - evidence, change: goalChange(goal, baseline, chance) }] : [];
+        return chance
+          ? [{ chance, weight: joint - evidence, change: goalChange(goal, baseline, chance) }]
+          : [];
       });
-      const terms = results.filter(({ change }) => change.sign !== 0).flatMap(({ chance, weight, change }) => {
-        if (isValue(goal)) return weight + 2 * change.log;
-        return ["log", "rest"].map((side) => weight + baseline[side] + logSurprise(chance[side] - baseline[side]));
-      });
+      const terms = results
+        .filter(({ change }) => change.sign !== 0)
+        .flatMap(({ chance, weight, change }) => {
+          if (isValue(goal)) return weight + 2 * change.log;
+          return ["log", "rest"].map(
+            (side) => weight + baseline[side] + logSurprise(chance[side] - baseline[side]),
+          );
+        });
       results.sort((a, b) => goalChange(goal, b.chance, a.chance).sign);
       const log = logSum(terms);
       const share = isValue(goal) ? null : Math.exp(log - logEntropy(baseline));

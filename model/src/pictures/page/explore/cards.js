@@ -1,4 +1,3 @@
-
 // The card of a variable or a utility, which the network and the list both show.
 
 // A variable with more states than this shows only its likeliest few, until it is unfolded.
@@ -19,17 +18,29 @@ function setAttribute(element, name, value) {
 class Card {
   // `actions` has pick(id, state, event), for a click on a state.
   constructor(node, actions) {
-    Object.assign(this, { node, actions, rows: new Map(), isFolded: node.states?.length > MOST_STATES });
+    Object.assign(this, {
+      node,
+      actions,
+      rows: new Map(),
+      isFolded: node.states?.length > MOST_STATES,
+    });
     const about = [node.label === node.name ? "" : node.name, ...node.comment].filter(Boolean);
     this.badge = make("span.badge");
     this.states = make("div");
     this.bars = find("#bars").content.firstChild.cloneNode(true);
     this.average = node.amounts && make("p.average");
     this.causes = node.parents.length > 0 && make("p.about");
-    this.unfold = this.isFolded && make("button.unfold", { type: "button", onclick: () => this.toggleFold() });
+    this.unfold =
+      this.isFolded && make("button.unfold", { type: "button", onclick: () => this.toggleFold() });
     this.element = make(
       "div.card",
-      { id: `card-${node.id}`, role: "group", ariaLabel: node.label, tabIndex: -1, onkeydown: (event) => this.moveFocus(event) },
+      {
+        id: `card-${node.id}`,
+        role: "group",
+        ariaLabel: node.label,
+        tabIndex: -1,
+        onkeydown: (event) => this.moveFocus(event),
+      },
       make("h2", { title: about.join("\n") }, make("bdi", {}, node.label)),
       node.failure && make("p", {}, node.failure),
       this.badge,
@@ -49,7 +60,10 @@ class Card {
       const label = this.node.stateLabels[state];
       const onclick = (event) => this.actions.pick(this.node.id, state, event);
       const parts = [make("bdi", {}, label), make("span.change"), make("span.chance")];
-      this.rows.set(state, make("button.state", { type: "button", title: label, value: state, onclick }, ...parts));
+      this.rows.set(
+        state,
+        make("button.state", { type: "button", title: label, value: state, onclick }, ...parts),
+      );
     }
     return this.rows.get(state);
   }
@@ -100,7 +114,8 @@ class Card {
     this.badge.toggleAttribute("hidden", !this.badge.textContent);
     if (!this.causes) return;
     const names = node.parents.slice(0, MOST_STATES).map((id) => variables[id].label);
-    if (node.parents.length > names.length) names.push(`${node.parents.length - names.length} more`);
+    if (node.parents.length > names.length)
+      names.push(`${node.parents.length - names.length} more`);
     setText(this.causes, `${roles.force ? "Cut off from" : "Depends on"} ${names.join(", ")}`);
   }
 
@@ -112,34 +127,60 @@ class Card {
     if (this.isFolded) {
       const isKept = (state) => isPicked(state) || this.rows.get(state) === document.activeElement;
       const isAimedAt = (state) => goal?.id === id && !isValue(goal) && goal.yes[state] > 0;
-      const rank = (state) => ({ log: isKept(state) ? 2 : isAimedAt(state) ? 1 : (chances?.[state].log ?? 0) });
-      shown = shown.sort((a, b) => bySize(rank(a), rank(b))).slice(0, FOLDED_STATES).sort((a, b) => a - b);
+      const rank = (state) => ({
+        log: isKept(state) ? 2 : isAimedAt(state) ? 1 : (chances?.[state].log ?? 0),
+      });
+      shown = shown
+        .sort((a, b) => bySize(rank(a), rank(b)))
+        .slice(0, FOLDED_STATES)
+        .sort((a, b) => a - b);
     }
     // Rows that stay are not moved, since that would take the focus from them.
     const rows = shown.map((state) => this.row(state));
     for (const row of [...this.states.children]) if (!rows.includes(row)) row.remove();
-    rows.forEach((row, i) => row.parentNode || this.states.insertBefore(row, this.states.children[i] ?? null));
-    const changes = shown.map((state) => (chances && earlier ? chanceChange(earlier[state], chances[state]) : ZERO));
+    rows.forEach(
+      (row, i) => row.parentNode || this.states.insertBefore(row, this.states.children[i] ?? null),
+    );
+    const changes = shown.map((state) =>
+      chances && earlier ? chanceChange(earlier[state], chances[state]) : ZERO,
+    );
     shown.forEach((state, i) => {
       const [, change, chance] = rows[i].children;
       setAttribute(rows[i], "tabindex", i === 0 ? 0 : -1);
       setAttribute(rows[i], "aria-pressed", isPicked(state));
       setText(chance, chances ? chanceText(chances[state], 3) : this.now.isPossible ? "?" : "–");
-      setText(change, changes[i].sign === 0 ? "" : stepText(earlier[state], chances[state], changes[i]));
-      if (change.textContent) setAttribute(change, "class", changes[i].sign > 0 ? "change rises" : "change falls");
+      setText(
+        change,
+        changes[i].sign === 0 ? "" : stepText(earlier[state], chances[state], changes[i]),
+      );
+      if (change.textContent)
+        setAttribute(change, "class", changes[i].sign > 0 ? "change rises" : "change falls");
     });
-    this.drawBars(shown.map((state) => numberOf(chances?.[state] ?? ZERO)), changes.map(numberOf));
+    this.drawBars(
+      shown.map((state) => numberOf(chances?.[state] ?? ZERO)),
+      changes.map(numberOf),
+    );
     if (!this.unfold) return;
     this.unfold.ariaExpanded = !this.isFolded;
-    setText(this.unfold, this.isFolded ? `${states.length - shown.length} more states` : "Fewer states");
+    setText(
+      this.unfold,
+      this.isFolded ? `${states.length - shown.length} more states` : "Fewer states",
+    );
   }
 
   // One drawing for all the bars takes a browser far less time than a style for each.
   drawBars(lengths, changes) {
-    const box = (from, to, top, bottom) => `M${from.toFixed(3)} ${top}H${to.toFixed(3)}V${bottom}H${from.toFixed(3)}z`;
+    const box = (from, to, top, bottom) =>
+      `M${from.toFixed(3)} ${top}H${to.toFixed(3)}V${bottom}H${from.toFixed(3)}z`;
     const strips = (sign) =>
-      lengths.map((length, i) => (sign * changes[i] > 0.001 ? box(length - changes[i], length, i + 0.85, i + 1) : ""));
-    const paths = [lengths.map((length, i) => box(0, length, i + 0.06, i + 1)), strips(1), strips(-1)];
+      lengths.map((length, i) =>
+        sign * changes[i] > 0.001 ? box(length - changes[i], length, i + 0.85, i + 1) : "",
+      );
+    const paths = [
+      lengths.map((length, i) => box(0, length, i + 0.06, i + 1)),
+      strips(1),
+      strips(-1),
+    ];
     setAttribute(this.bars.parentNode, "style", `--rows:${lengths.length}`);
     setAttribute(this.bars, "viewBox", `0 0 1 ${lengths.length}`);
     paths.forEach((boxes, i) => setAttribute(this.bars.children[i], "d", boxes.join("")));
@@ -150,7 +191,10 @@ class Card {
     const mean = (each) => sumOf(amounts.map((amount, state) => amount * numberOf(each[state])));
     const change = chances && earlier ? sumOf([mean(chances), -mean(earlier)]) : 0;
     const moved = change === 0 ? "" : ` (${change > 0 ? "+" : ""}${valueText(change)})`;
-    setText(this.average, `${states ? "Average " : ""}${chances ? valueText(mean(chances)) : "–"}${moved}`);
+    setText(
+      this.average,
+      `${states ? "Average " : ""}${chances ? valueText(mean(chances)) : "–"}${moved}`,
+    );
   }
 }
 

@@ -1,4 +1,3 @@
-
 // The bottom-up and top-down passes over a circuit's dense layers. Both are lists of one kind of
 // step, which multiplies two tables and sums out the axes that its result lacks.
 //
@@ -23,13 +22,16 @@ class Table {
   }
 
   logs() {
-    return this.least === 0 ? this.entries : this.entries.map((entry) => Math.log(entry) + this.logScale);
+    return this.least === 0
+      ? this.entries
+      : this.entries.map((entry) => Math.log(entry) + this.logScale);
   }
 
   setLogs(logs) {
     this.version++;
     let [least, peak] = [Infinity, NEVER];
-    for (const log of logs) if (log > NEVER) [least, peak] = [Math.min(least, log), Math.max(peak, log)];
+    for (const log of logs)
+      if (log > NEVER) [least, peak] = [Math.min(least, log), Math.max(peak, log)];
     const isSpread = least - peak < Math.log(SMALLEST_ENTRY);
     this.logScale = peak === NEVER ? 0 : peak;
     this.least = isSpread ? 0 : Math.min(1, Math.exp(least - peak));
@@ -58,7 +60,8 @@ class Table {
     let filled = 1;
     for (const axis of [...axes].reverse()) {
       const place = this.axes.indexOf(axis);
-      const stride = place < 0 ? 0 : this.axes.slice(place + 1).reduce((size, later) => size * later.size, 1);
+      const stride =
+        place < 0 ? 0 : this.axes.slice(place + 1).reduce((size, later) => size * later.size, 1);
       for (let i = filled; i < filled * axis.size; i++) offsets[i] = offsets[i - filled] + stride;
       filled *= axis.size;
     }
@@ -68,7 +71,9 @@ class Table {
 
 class Step {
   constructor(left, right, axes) {
-    const summed = [...new Set([...left.axes, ...right.axes])].filter((axis) => !axes.includes(axis));
+    const summed = [...new Set([...left.axes, ...right.axes])].filter(
+      (axis) => !axes.includes(axis),
+    );
     Object.assign(this, { left, right, result: new Table(axes) });
     [this.leftStarts, this.rightStarts] = [left.offsets(axes), right.offsets(axes)];
     [this.leftTerms, this.rightTerms] = [left.offsets(summed), right.offsets(summed)];
@@ -112,20 +117,35 @@ class Circuit {
     const add = (pass, ...operands) => pass[pass.push(new Step(...operands)) - 1].result;
     this.leaves = factors.map((factor) => {
       const family = [...factor.parents.map((parent) => factors[parent]), factor];
-      return { theta: new Table(family), lambda: new Table([factor]), numbers: tables[factor.table] };
+      return {
+        theta: new Table(family),
+        lambda: new Table([factor]),
+        numbers: tables[factor.table],
+      };
     });
 
     // A node keeps an axis for as long as some factor outside it mentions that.
-    const count = (axes) => axes.reduce((counts, [axis, n]) => counts.set(axis, (counts.get(axis) ?? 0) + n), new Map());
+    const count = (axes) =>
+      axes.reduce((counts, [axis, n]) => counts.set(axis, (counts.get(axis) ?? 0) + n), new Map());
     const mentionsIn = ({ theta }) => theta.axes.map((axis) => [axis, 1]);
     const everywhere = count(this.leaves.flatMap(mentionsIn));
     const join = (left, right, mentions) => {
       const open = [...count(mentions)].filter(([axis, n]) => n < everywhere.get(axis));
-      return { open, table: add(this.bottomUp, left, right, open.map(([axis]) => axis)) };
+      return {
+        open,
+        table: add(
+          this.bottomUp,
+          left,
+          right,
+          open.map(([axis]) => axis),
+        ),
+      };
     };
     const nodes = this.leaves.map((leaf) => join(leaf.theta, leaf.lambda, mentionsIn(leaf)));
     for (const [left, right] of layers) {
-      nodes.push(join(nodes[left].table, nodes[right].table, [...nodes[left].open, ...nodes[right].open]));
+      nodes.push(
+        join(nodes[left].table, nodes[right].table, [...nodes[left].open, ...nodes[right].open]),
+      );
     }
     this.root = nodes.at(-1).table;
 
@@ -154,7 +174,11 @@ class Circuit {
       if (state === leaf.forcedState) return;
       leaf.forcedState = state;
       // A partial intervention table takes the place of θ.
-      theta.entries.set(state === null ? numbers : numbers.map((_, i) => Number(i % lambda.entries.length === state)));
+      theta.entries.set(
+        state === null
+          ? numbers
+          : numbers.map((_, i) => Number(i % lambda.entries.length === state)),
+      );
       theta.settle(0);
     });
     for (const step of this.bottomUp) step.run();

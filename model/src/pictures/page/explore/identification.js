@@ -1,4 +1,3 @@
-
 // Whether the cases that a model was fitted to determine an answer, where they never showed some
 // variables. The page must decide that for scenarios that nobody foresaw, so this repeats the test
 // of compiler/src/graph/identification.cpp, which explains it, as learning/identifier.cpp applies
@@ -15,17 +14,26 @@ const isIdentified = (() => {
   const parents = variables.map((variable) => variable.parentsBeforePolicy ?? variable.parents);
   const children = variables.map(() => []);
   parents.forEach((own, child) => own.forEach((parent) => children[parent].push(child)));
-  const ties = parents.map((own, id) => [...own.filter((p) => hidden.has(p)), ...(hidden.has(id) ? children[id] : [])]);
+  const ties = parents.map((own, id) => [
+    ...own.filter((p) => hidden.has(p)),
+    ...(hidden.has(id) ? children[id] : []),
+  ]);
   const ancestors = (of, isOpen) => reached(of, (id) => parents[id].filter(isOpen));
 
   function district(members, among) {
     const within = ancestors(among, (id) => hidden.has(id));
-    return only(reached(members, (id) => ties[id].filter((next) => within.has(next))), (id) => among.has(id));
+    return only(
+      reached(members, (id) => ties[id].filter((next) => within.has(next))),
+      (id) => among.has(id),
+    );
   }
 
   function yields(among, group) {
     if (without(group, among).size > 0) return false;
-    const causes = only(ancestors(group, (id) => among.has(id) || hidden.has(id)), (id) => among.has(id));
+    const causes = only(
+      ancestors(group, (id) => among.has(id) || hidden.has(id)),
+      (id) => among.has(id),
+    );
     const smaller = district(group, causes);
     return smaller.size === group.size || (smaller.size < among.size && yields(smaller, group));
   }
@@ -37,7 +45,9 @@ const isIdentified = (() => {
     const steps = reached(starts, (step) => {
       const id = step < 0 ? ~step : step;
       const isFree = !forced.has(id) && !given.has(id);
-      const down = isFree ? children[id].filter((child) => !forced.has(child)).map((child) => ~child) : [];
+      const down = isFree
+        ? children[id].filter((child) => !forced.has(child)).map((child) => ~child)
+        : [];
       return (step < 0 ? opensCollider.has(id) : isFree) ? [...down, ...parentsOf(id)] : down;
     });
     return only(given, (id) => steps.has(~id));
@@ -48,7 +58,9 @@ const isIdentified = (() => {
     const wasTried = ({ triedStates = [], states }, state) =>
       state === null ? triedStates.length === states.length : triedStates.includes(state);
     const tried = only(levers.keys(), (id) => wasTried(variables[id], levers.get(id)));
-    const alone = variables.filter((variable) => tried.has(variable.id) || wasTried(variable, null));
+    const alone = variables.filter(
+      (variable) => tried.has(variable.id) || wasTried(variable, null),
+    );
     return [new Set(), tried, ...alone.map(({ id }) => new Set([id]))];
   }
 
@@ -60,7 +72,12 @@ const isIdentified = (() => {
     const forced = new Set([...levers.keys(), ...without(given, entered)]);
     if ([...asked].some((id) => hidden.has(id))) return false;
     const causes = ancestors(asked, (id) => !forced.has(id));
-    if ([...causes].some((id) => parents[id].some((parent) => forced.has(parent) && hidden.has(parent)))) return false;
+    if (
+      [...causes].some((id) =>
+        parents[id].some((parent) => forced.has(parent) && hidden.has(parent)),
+      )
+    )
+      return false;
 
     const relevant = without(causes, hidden);
     const open = only(relevant, (id) => parents[id].some((parent) => hidden.has(parent)));

@@ -1,4 +1,3 @@
-
 // Places the cards. It runs in the browser because only that knows their sizes, and so that a page
 // needs no Graphviz. Each box has a `width`, a `height`, its `parents` among the boxes, and perhaps
 // its author's `position`. It gets the `x` and `y` of its top left corner, and a path for each arc.
@@ -13,7 +12,9 @@ const smallest = (numbers) => numbers.reduce((a, b) => Math.min(a, b), Infinity)
 
 // Some tools write one position for every variable, which is no layout.
 function hasOwnLayout(boxes) {
-  const places = new Set(boxes.filter((box) => box.position).map(({ position }) => `${position.x} ${position.y}`));
+  const places = new Set(
+    boxes.filter((box) => box.position).map(({ position }) => `${position.x} ${position.y}`),
+  );
   return places.size > Math.max(1, boxes.length / 2);
 }
 
@@ -31,16 +32,23 @@ function placeAsAuthored(boxes) {
       (a.width + 2 * CARD_GAP) / Math.abs(a.position.x - b.position.x),
       ((a.height + b.height) / 2 + ROW_GAP) / Math.abs(a.position.y - b.position.y),
     );
-  const needs = placed.map((a) => largest(placed.map((b) => stretchFor(a, b)).filter(Number.isFinite)));
+  const needs = placed.map((a) =>
+    largest(placed.map((b) => stretchFor(a, b)).filter(Number.isFinite)),
+  );
   const stretch = needs.sort((a, b) => a - b)[Math.floor(0.75 * (needs.length - 1))];
   for (const box of placed) {
     box.x = box.position.x * stretch - box.width / 2;
     box.y = box.position.y * stretch - box.height / 2;
   }
-  const [left, bottom] = [smallest(placed.map((box) => box.x)), largest(placed.map((box) => box.y + box.height))];
-  boxes.filter((box) => !box.position).forEach((box, i) => {
-    Object.assign(box, { x: left + (i % 6) * (box.width + CARD_GAP), y: bottom + ROW_GAP });
-  });
+  const [left, bottom] = [
+    smallest(placed.map((box) => box.x)),
+    largest(placed.map((box) => box.y + box.height)),
+  ];
+  boxes
+    .filter((box) => !box.position)
+    .forEach((box, i) => {
+      Object.assign(box, { x: left + (i % 6) * (box.width + CARD_GAP), y: bottom + ROW_GAP });
+    });
 
   const settled = [];
   for (const box of [...boxes].sort((a, b) => a.y - b.y)) {
@@ -48,12 +56,16 @@ function placeAsAuthored(boxes) {
     box.y = largest([box.y, ...column.map((other) => other.y + other.height + CARD_GAP)]);
     settled.push(box);
   }
-  for (const box of boxes) box.paths = box.parents.map((from) => `M${edgeToward(from, box)}L${edgeToward(box, from)}`);
+  for (const box of boxes)
+    box.paths = box.parents.map((from) => `M${edgeToward(from, box)}L${edgeToward(box, from)}`);
 }
 
 // Where the line between two boxes' centres leaves the first.
 function edgeToward(box, other) {
-  const [[x, y], [toX, toY]] = [box, other].map((each) => [each.x + each.width / 2, each.y + each.height / 2]);
+  const [[x, y], [toX, toY]] = [box, other].map((each) => [
+    each.x + each.width / 2,
+    each.y + each.height / 2,
+  ]);
   const part = Math.min(box.width / 2 / Math.abs(toX - x), box.height / 2 / Math.abs(toY - y));
   return `${x + part * (toX - x)} ${y + part * (toY - y)}`;
 }
@@ -116,7 +128,10 @@ function rowsOf(boxes) {
     const counts = numbered(grouped()).map((row) => row.length);
     for (const box of [...order].reverse().concat(order)) {
       const way = Math.sign(box.children.length - box.parents.length);
-      const nearest = way > 0 ? smallest(box.children.map(({ row }) => row)) : largest(box.parents.map(({ row }) => row));
+      const nearest =
+        way > 0
+          ? smallest(box.children.map(({ row }) => row))
+          : largest(box.parents.map(({ row }) => row));
       let row = way === 0 ? box.row : nearest - way;
       while (row !== box.row && counts[row] >= room) row -= way;
       counts[box.row]--;
@@ -128,7 +143,9 @@ function rowsOf(boxes) {
   const split = (row) => {
     const length = Math.ceil(row.length / Math.ceil(row.length / longestRow));
     row.sort((a, b) => pull(a) - pull(b));
-    return Array.from({ length: Math.ceil(row.length / length) }, (_, i) => row.slice(i * length, (i + 1) * length));
+    return Array.from({ length: Math.ceil(row.length / length) }, (_, i) =>
+      row.slice(i * length, (i + 1) * length),
+    );
   };
   numbered(grouped().flatMap(split));
   shortenArcs(longestRow);
@@ -148,12 +165,22 @@ function spreadRows(rows) {
     for (const row of sweep % 2 === 0 ? rows : [...rows].reverse()) {
       for (const item of row) {
         const oneSide = sweep % 2 === 0 ? item.above : item.below;
-        const neighbours = sweep % 8 < 4 && oneSide.length > 0 ? oneSide : [...item.above, ...item.below];
+        const neighbours =
+          sweep % 8 < 4 && oneSide.length > 0 ? oneSide : [...item.above, ...item.below];
         if (neighbours.length > 0) item.centre = average(neighbours.map(({ centre }) => centre));
       }
-      pack(row.sort((a, b) => a.centre - b.centre), room, width);
+      pack(
+        row.sort((a, b) => a.centre - b.centre),
+        room,
+        width,
+      );
     }
-    const length = average(items.flatMap((item) => [0, ...item.above.map(({ centre }) => Math.abs(centre - item.centre))]));
+    const length = average(
+      items.flatMap((item) => [
+        0,
+        ...item.above.map(({ centre }) => Math.abs(centre - item.centre)),
+      ]),
+    );
     if (length < best.length) best = { length, centres: items.map(({ centre }) => centre) };
   }
   items.forEach((item, i) => (item.centre = best.centres[i]));
@@ -170,18 +197,24 @@ function pack(row, room, width) {
     let block = { shift: item.centre - item.packed, count: 1 };
     while (blocks.length > 0 && blocks.at(-1).shift > block.shift) {
       const { shift, count } = blocks.pop();
-      block = { shift: (shift * count + block.shift * block.count) / (count + block.count), count: count + block.count };
+      block = {
+        shift: (shift * count + block.shift * block.count) / (count + block.count),
+        count: count + block.count,
+      };
     }
     blocks.push(block);
   }
-  const shifts = blocks.flatMap(({ shift, count }) => Array(count).fill(Math.min(Math.max(shift, 0), width - used)));
+  const shifts = blocks.flatMap(({ shift, count }) =>
+    Array(count).fill(Math.min(Math.max(shift, 0), width - used)),
+  );
   row.forEach((item, i) => (item.centre = item.packed + shifts[i]));
 }
 
 function pathThroughLanes(from, to) {
   const lanes = from.lanes.slice(0, to.row - from.row - 1);
   // An arc meets a box on the side that it comes from, which keeps the arrowheads apart.
-  const portOf = (box, toward) => box.centre + 0.42 * box.width * Math.tanh((toward.centre - box.centre) / 300);
+  const portOf = (box, toward) =>
+    box.centre + 0.42 * box.width * Math.tanh((toward.centre - box.centre) / 300);
   let [x, y] = [portOf(from, lanes[0] ?? to), from.bottom];
   let path = `M${x} ${from.y + from.height}V${y}`;
   for (const item of [...lanes, to]) {

@@ -1,4 +1,3 @@
-
 // Holds the scenario and its history, and ties the page's controls to them.
 
 const state = { history: [], now: null, before: null, complaint: "", timer: 0 };
@@ -11,7 +10,9 @@ const actions = {
   pick(id, picked, { shiftKey }) {
     const { scenario } = state.now;
     const forces = variables[id].isDecision || find("#mode [value=force]").checked !== shiftKey;
-    const isSo = forces ? scenario.forced.get(id) === picked : String(scenario.seen.get(id)) === String(oneState(variables[id], picked));
+    const isSo = forces
+      ? scenario.forced.get(id) === picked
+      : String(scenario.seen.get(id)) === String(oneState(variables[id], picked));
     go(isSo ? withNothingOn(scenario, id) : (forces ? withForced : withSeen)(scenario, id, picked));
   },
   force: (id, picked) => go(withForced(state.now.scenario, id, picked)),
@@ -37,7 +38,8 @@ function undo() {
 
 function enter(scenario, complaint = "") {
   const factsOf = (each) => linkOf({ ...each, goal: null, order: "" });
-  if (state.now?.isPossible && factsOf(state.now.scenario) !== factsOf(scenario)) state.before = state.now;
+  if (state.now?.isPossible && factsOf(state.now.scenario) !== factsOf(scenario))
+    state.before = state.now;
   Object.assign(state, { now: new Answers(scenario), complaint });
   // What had the focus may be about to go, and then the part of the page that held it takes over.
   const holder = document.activeElement?.closest("#panel") ?? find("#scenario");
@@ -50,27 +52,47 @@ function enter(scenario, complaint = "") {
 
 // It waits for a pause, since the change is slow, and some browsers limit how often it may be made.
 function keepInAddress(scenario) {
-  if (hasAddress) state.timer = setTimeout(() => history.replaceState(null, "", `#${linkOf(scenario)}`), 300);
+  if (hasAddress)
+    state.timer = setTimeout(() => history.replaceState(null, "", `#${linkOf(scenario)}`), 300);
 }
 
 function chip(kind, id) {
   const { scenario } = state.now;
   const [word, text] =
-    kind === "see" ? ["Seen", findingText(id, scenario.seen.get(id))] : ["Forced", stateText(id, scenario.forced.get(id))];
+    kind === "see"
+      ? ["Seen", findingText(id, scenario.seen.get(id))]
+      : ["Forced", stateText(id, scenario.forced.get(id))];
   const onclick = () => go(withNothingOn(state.now.scenario, id));
-  return make(`button.chip.${kind}`, { type: "button", title: "Take this back", onclick }, make("b", {}, word), " ", make("bdi", {}, text));
+  return make(
+    `button.chip.${kind}`,
+    { type: "button", title: "Take this back", onclick },
+    make("b", {}, word),
+    " ",
+    make("bdi", {}, text),
+  );
 }
 
 function notices() {
   const { scenario, isPossible, conflict } = state.now;
-  const forcedAbove = (ids) => [...causesOf(ids, scenario.forced)].filter((id) => scenario.forced.has(id));
+  const forcedAbove = (ids) =>
+    [...causesOf(ids, scenario.forced)].filter((id) => scenario.forced.has(id));
   const found = state.complaint ? [notice(state.complaint)] : [];
   if (!isPossible) {
-    const chips = [...conflict.map((id) => chip("see", id)), ...forcedAbove(conflict).map((id) => chip("force", id))];
-    const words = chips.length > 1 ? "These cannot hold together. Take one back: " : "This cannot happen. Take it back: ";
+    const chips = [
+      ...conflict.map((id) => chip("see", id)),
+      ...forcedAbove(conflict).map((id) => chip("force", id)),
+    ];
+    const words =
+      chips.length > 1
+        ? "These cannot hold together. Take one back: "
+        : "This cannot happen. Take it back: ";
     found.push(make("p.notice.impossible", {}, make("b", {}, "Impossible. "), words, ...chips));
   } else if (forcedAbove(scenario.seen.keys()).length > 0) {
-    found.push(notice("Something that is forced leads to a finding. The page takes that finding as seen after the forcing, not before it."));
+    found.push(
+      notice(
+        "Something that is forced leads to a finding. The page takes that finding as seen after the forcing, not before it.",
+      ),
+    );
   }
   return found;
 }
@@ -80,13 +102,20 @@ function show() {
   const { seen, forced, goal } = now.scenario;
   stage.show(now, before);
   panel.show(now, before);
-  const chips = [...[...seen.keys()].map((id) => chip("see", id)), ...[...forced.keys()].map((id) => chip("force", id))];
-  find("#scenario").replaceChildren(...(chips.length > 0 ? chips : ["Nothing is seen or forced yet."]));
+  const chips = [
+    ...[...seen.keys()].map((id) => chip("see", id)),
+    ...[...forced.keys()].map((id) => chip("force", id)),
+  ];
+  find("#scenario").replaceChildren(
+    ...(chips.length > 0 ? chips : ["Nothing is seen or forced yet."]),
+  );
   find("#notices").replaceChildren(...notices());
   find("#undo").disabled = state.history.length === 0;
   find("#reset").disabled = linkOf(now.scenario) === linkOf(firstScenario());
   find("#copy").textContent = "Copy link";
-  find("#spoken").textContent = `${seen.size} seen, ${forced.size} forced.` + (goal ? ` ${goal.label}: ${find("#level").textContent}` : "");
+  find("#spoken").textContent =
+    `${seen.size} seen, ${forced.size} forced.` +
+    (goal ? ` ${goal.label}: ${find("#level").textContent}` : "");
   flip(document.body.classList.contains("flipped"));
 }
 
@@ -96,7 +125,11 @@ function flip(isFlipped) {
   document.body.classList.toggle("flipped", isFlipped);
   find("#flip").ariaExpanded = isFlipped;
   find("#flip").replaceChildren(
-    make("span", {}, goal ? `${goal.label}: ${levelText(goal, panel.baseline)}` : "No outcome is chosen"),
+    make(
+      "span",
+      {},
+      goal ? `${goal.label}: ${levelText(goal, panel.baseline)}` : "No outcome is chosen",
+    ),
     make("b", {}, isFlipped ? "‹ Variables" : goal ? "What moves it ›" : "Choose one ›"),
   );
 }
@@ -124,8 +157,13 @@ async function copyLink() {
 // A link is of no use to someone who lacks the file, so a copy has the scenario inside it.
 function saveCopy() {
   untouchedPage.dataset.scenario = linkOf(state.now.scenario);
-  const href = URL.createObjectURL(new Blob(["<!doctype html>\n", untouchedPage.outerHTML], { type: "text/html" }));
-  make("a", { href, download: `${document.title.replace(/[^\p{L}\p{N}]+/gu, " ").trim() || "scenario"}.html` }).click();
+  const href = URL.createObjectURL(
+    new Blob(["<!doctype html>\n", untouchedPage.outerHTML], { type: "text/html" }),
+  );
+  make("a", {
+    href,
+    download: `${document.title.replace(/[^\p{L}\p{N}]+/gu, " ").trim() || "scenario"}.html`,
+  }).click();
 }
 
 find("#undo").onclick = undo;
@@ -134,14 +172,16 @@ find("#copy").onclick = copyLink;
 find("#copy").hidden = !hasAddress;
 find("#save").onclick = saveCopy;
 find("#flip").onclick = () => flip(!document.body.classList.contains("flipped"));
-find("#mode").onchange = ({ target }) => document.body.classList.toggle("forcing", target.value === "force");
+find("#mode").onchange = ({ target }) =>
+  document.body.classList.toggle("forcing", target.value === "force");
 find("#skip").onclick = (event) => {
   event.preventDefault();
   flip(true);
   find("#panel").focus();
 };
 addEventListener("keydown", (event) => {
-  if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || event.target === find("#search")) return;
+  if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || event.target === find("#search"))
+    return;
   event.preventDefault();
   undo();
 });

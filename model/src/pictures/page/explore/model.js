@@ -1,4 +1,3 @@
-
 // The model that the page carries, and the goals that can be set on it.
 
 // The page as it came, before any script changed it, for saving a copy.
@@ -18,7 +17,8 @@ for (const node of nodes) {
 // Several variables may share a caption.
 const labelCounts = new Map();
 for (const { label } of nodes) labelCounts.set(label, (labelCounts.get(label) ?? 0) + 1);
-for (const node of nodes) if (labelCounts.get(node.label) > 1 && node.label !== node.name) node.label += ` (${node.name})`;
+for (const node of nodes)
+  if (labelCounts.get(node.label) > 1 && node.label !== node.name) node.label += ` (${node.name})`;
 
 const oneState = (variable, state) => variable.states.map((_, each) => Number(each === state));
 const allowedStates = (weights) => [...weights.keys()].filter((state) => weights[state] > 0);
@@ -28,7 +28,9 @@ function findingText(id, weights) {
   const { label, stateLabels } = variables[id];
   const states = allowedStates(weights);
   const isPlain = states.every((state) => weights[state] === 1);
-  const parts = states.map((state) => stateLabels[state] + (isPlain ? "" : ` (weight ${weights[state]})`));
+  const parts = states.map(
+    (state) => stateLabels[state] + (isPlain ? "" : ` (weight ${weights[state]})`),
+  );
   return `${label} = ${parts.join(" or ")}`;
 }
 
@@ -51,18 +53,41 @@ function averageGoal({ id, name, label, amounts }) {
   const [ifNot, ifSo] = [Math.min(...amounts), Math.max(...amounts)];
   const yes = amounts.map((amount) => (ifSo > ifNot ? (amount - ifNot) / (ifSo - ifNot) : 1));
   const no = amounts.map((amount) => (ifSo > ifNot ? (ifSo - amount) / (ifSo - ifNot) : 0));
-  return { label: `The average of ${label}`, id, yes, no, ifSo, ifNot, subjects: [id], link: [["average", name]] };
+  return {
+    label: `The average of ${label}`,
+    id,
+    yes,
+    no,
+    ifSo,
+    ifNot,
+    subjects: [id],
+    link: [["average", name]],
+  };
 }
 
 const valueGoals = data.values.map((value) => {
-  const yes = Array.from({ length: data.circuit.factors[value.variable].size }, (_, state) => Number(state === value.state));
+  const yes = Array.from({ length: data.circuit.factors[value.variable].size }, (_, state) =>
+    Number(state === value.state),
+  );
   const label = value.label[0].toUpperCase() + value.label.slice(1);
-  return { ...value, label, id: value.variable, yes, no: yes.map((weight) => 1 - weight), link: [["value", label]] };
+  return {
+    ...value,
+    label,
+    id: value.variable,
+    yes,
+    no: yes.map((weight) => 1 - weight),
+    link: [["value", label]],
+  };
 });
 
 // Cards and goals read no factor past these. The rest are the helpers of gates.
-const answeredCount = [...nodes, ...valueGoals].reduce((count, { id }) => Math.max(count, id + 1), 0);
+const answeredCount = [...nodes, ...valueGoals].reduce(
+  (count, { id }) => Math.max(count, id + 1),
+  0,
+);
 
+// Forcing or observing one of these would be no news. The parents of utilities are not among them.
+const ownVariables = (goal) => (goal.isUtility ? [] : goal.subjects);
 const isValue = (goal) => "ifSo" in goal;
 const levelOf = (goal, chance) =>
   sumOf([goal.ifSo * Math.exp(chance.log), goal.ifNot * Math.exp(chance.rest)]);
@@ -79,6 +104,8 @@ function levelText(goal, chance) {
 }
 
 function changeText(goal, change) {
-  const size = isValue(goal) ? valueText(Math.exp(change.log)) : chanceText(change.log > -1e-12 ? chanceOf(0, NEVER) : change);
+  const size = isValue(goal)
+    ? valueText(Math.exp(change.log))
+    : chanceText(change.log > -1e-12 ? chanceOf(0, NEVER) : change);
   return signText(change.sign) + size;
 }

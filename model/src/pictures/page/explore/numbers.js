@@ -1,4 +1,3 @@
-
 // Numbers that cannot underflow. A real is {sign, log}, with the logarithm of its size. A chance is
 // a real that also has `rest`, the logarithm of its complement. What is undefined is null.
 
@@ -30,7 +29,8 @@ function chancesOf(logs) {
   return logs.map((log, state) => {
     const share = Math.exp(log - total);
     // Subtracting a large share from 1 would lose the digits of what is left.
-    const rest = share > 0.5 ? logSum(logs.filter((_, other) => other !== state)) : total + Math.log1p(-share);
+    const rest =
+      share > 0.5 ? logSum(logs.filter((_, other) => other !== state)) : total + Math.log1p(-share);
     return chanceOf(log, rest);
   });
 }
@@ -38,10 +38,14 @@ function chancesOf(logs) {
 // The second chance less the first. It is ZERO if rounding in the passes could explain it.
 function chanceChange(from, to) {
   const ROUNDING = 1e-9;
-  const [before, after, way] = from.log <= from.rest ? [from.log, to.log, 1] : [from.rest, to.rest, -1];
+  const [before, after, way] =
+    from.log <= from.rest ? [from.log, to.log, 1] : [from.rest, to.rest, -1];
   const gap = Math.abs(after - before);
   if (!(gap > ROUNDING)) return ZERO;
-  return { sign: way * Math.sign(after - before), log: Math.max(before, after) + Math.log(-Math.expm1(-gap)) };
+  return {
+    sign: way * Math.sign(after - before),
+    log: Math.max(before, after) + Math.log(-Math.expm1(-gap)),
+  };
 }
 
 // As the command prints it: 0.1234 or 3.2e-1766. Only zero is "0", and only certainty is "1".
@@ -59,7 +63,8 @@ function chanceText({ log, rest = 0 }, decimals = 4) {
 const VALUE_FORMAT = new Intl.NumberFormat("en", { maximumSignificantDigits: 5 });
 function valueText(number) {
   const size = Math.abs(number);
-  const text = size > 0 && (size < 1e-4 || size >= 1e9) ? size.toExponential(3) : VALUE_FORMAT.format(size);
+  const text =
+    size > 0 && (size < 1e-4 || size >= 1e9) ? size.toExponential(3) : VALUE_FORMAT.format(size);
   return number < 0 ? `−${text}` : text;
 }
 

@@ -1,4 +1,3 @@
-
 // The panel on the outcome: its level, what to do, which findings drive it, and what to observe
 // next.
 
@@ -15,61 +14,36 @@ function remarkOn({ change, apparent }) {
   return change.sign === apparent.sign ? "" : "seeing points the wrong way";
 }
 
-// A row has a `name`, a `remark`, `cells` and an `onclick`, with a `hint` on what that does. Its
-// `bar` runs between two chances, and its `mark` stands at one.
-function chart(goal, baseline, headings, rows) {
-  const offsetOf = (chance) => goalChange(goal, baseline, chance);
-  const offsets = rows.flatMap(({ bar, mark }) => [...bar, mark]).filter(Boolean).map(offsetOf);
-  const unit = largest(offsets.map(({ log }) => log));
-  const scaled = ({ sign, log }) => (sign === 0 ? 0 : sign * Math.exp(log - unit));
-  const [low, high] = [smallest([0, ...offsets.map(scaled)]), largest([0, ...offsets.map(scaled)])];
-  const position = (chance) => (high > low ? (100 * (scaled(offsetOf(chance)) - low)) / (high - low) : 50);
-  const markAt = (tag, chance) => chance && make(tag, { style: `left:${position(chance)}%` });
-  const barOf = ({ bar, kind }) => {
-    if (!bar.every(Boolean)) return null;
-    const [from, to] = bar.map(position);
-    const style = `left:${Math.min(from, to)}%;width:${Math.abs(to - from)}%`;
-    return make(`i.bar.${kind ?? (to < from ? "falls" : "rises")}`, { style });
-  };
-  const rowOf = (row) =>
-    make(
-      "tr",
-      { onclick: row.onclick },
-      make(
-        "th",
-        { scope: "row" },
-        make("button", { type: "button", title: row.hint }, row.name),
-        row.remark && " ",
-        row.remark && make("small", {}, row.remark),
-      ),
-      make("td.plot", {}, make("div", {}, markAt("i.baseline", baseline), barOf(row), markAt("i.seen", row.mark))),
-      ...row.cells.map((cell) => make("td", {}, cell)),
-    );
-  const [first, ...others] = headings.map((heading) => make("th", { scope: "col" }, heading));
-  const head = make("thead", {}, make("tr", {}, first, make("td.plot"), ...others));
-  return make("table.chart", {}, head, make("tbody", {}, ...rows.map(rowOf)));
-}
-
 class Panel {
   // `actions` has aim(goal), order(name), force(id, state) and locate(id).
   constructor(actions) {
     Object.assign(this, { actions, limits: new Map() });
     const { levers } = data.start;
-    const leversOf = ({ id, states, isGate }) => (isGate ? [] : states.map((_, state) => [id, state]));
+    const leversOf = ({ id, states, isGate }) =>
+      isGate ? [] : states.map((_, state) => [id, state]);
     this.levers = levers.length > 0 ? levers : variables.flatMap(leversOf);
 
     const [subject, event] = [find("#subject"), find("#event")];
     subject.add(new Option("Choose a variable…", ""));
     valueGoals.forEach((goal, i) => subject.add(new Option(goal.label, `value ${i}`)));
     const { compare } = new Intl.Collator("en", { numeric: true });
-    for (const { id, label } of [...variables].sort((a, b) => compare(a.label, b.label))) subject.add(new Option(label, id));
+    for (const { id, label } of [...variables].sort((a, b) => compare(a.label, b.label)))
+      subject.add(new Option(label, id));
     subject.onchange = () => {
       const variable = variables[subject.value];
-      actions.aim(variable ? outcomeGoal(variable.id, oneState(variable, 0)) : (valueGoals[subject.value.split(" ")[1]] ?? null));
+      actions.aim(
+        variable
+          ? outcomeGoal(variable.id, oneState(variable, 0))
+          : (valueGoals[subject.value.split(" ")[1]] ?? null),
+      );
     };
     event.onchange = () => {
       const variable = variables[subject.value];
-      actions.aim(event.value === "average" ? averageGoal(variable) : outcomeGoal(variable.id, oneState(variable, Number(event.value))));
+      actions.aim(
+        event.value === "average"
+          ? averageGoal(variable)
+          : outcomeGoal(variable.id, oneState(variable, Number(event.value))),
+      );
     };
     find("#order").onchange = ({ target }) => actions.order(target.value);
   }
@@ -79,7 +53,7 @@ class Panel {
     this.baseline = this.goal && now.baseline();
     this.showChoice();
     find("#level").replaceChildren(...this.level());
-    const isOpen = this.baseline && !this.goal.subjects.every((id) => now.isSettled(id));
+    const isOpen = this.baseline && !now.isGoalSettled;
     const fill = (selector, isShown, parts) => {
       find(selector).hidden = !isShown;
       find(`${selector} > div`).replaceChildren(...(isShown ? parts().filter(Boolean) : []));
@@ -93,7 +67,11 @@ class Panel {
     const { goal } = this;
     const isOfVariable = goal && !valueGoals.includes(goal);
     find("#order").value = this.now.scenario.order;
-    find("#subject").value = isOfVariable ? goal.id : goal ? `value ${valueGoals.indexOf(goal)}` : "";
+    find("#subject").value = isOfVariable
+      ? goal.id
+      : goal
+        ? `value ${valueGoals.indexOf(goal)}`
+        : "";
     find("#event").hidden = !isOfVariable;
     if (!isOfVariable || goal === this.chosen) return;
     this.chosen = goal;
@@ -101,21 +79,34 @@ class Panel {
     const states = isValue(goal) ? ["average"] : allowedStates(goal.yes);
     const options = stateLabels.map((label, state) => new Option(`is ${label}`, state));
     if (amounts) options.push(new Option("on average", "average"));
-    if (states.length > 1) options.push(new Option(`is ${states.map((state) => stateLabels[state]).join(" or ")}`, states));
+    if (states.length > 1)
+      options.push(
+        new Option(`is ${states.map((state) => stateLabels[state]).join(" or ")}`, states),
+      );
     find("#event").replaceChildren(...options);
     find("#event").value = states;
   }
 
   level() {
     const { goal, baseline, now } = this;
-    if (!goal) return ["Choose an outcome, to see what moves it, what drives it, and what to observe next."];
+    if (!goal)
+      return ["Choose an outcome, to see what moves it, what drives it, and what to observe next."];
     if (!now.isPossible) return ["There is no answer while the findings are impossible."];
-    if (!baseline) return ["This is not identified: with hidden variables, very different numbers fit the cases equally well."];
+    if (!baseline)
+      return [
+        "This is not identified: with hidden variables, very different numbers fit the cases equally well.",
+      ];
     const earlier = this.before?.baseline(goal);
     const change = earlier && goalChange(goal, earlier, baseline);
     let words = isValue(goal) ? "is its expected value" : "is its probability";
-    if (change) words = change.sign === 0 ? "as before" : `${change.sign > 0 ? "▲ up" : "▼ down"} from ${levelText(goal, earlier)}`;
-    if (goal.subjects.every((id) => now.isSettled(id))) words = "since it is seen or forced. Take that back to see what moves it.";
+    if (change?.sign === 0) words = "as before";
+    if (change?.sign) {
+      const [from, to] = [levelText(goal, earlier), levelText(goal, baseline)];
+      const amount = from === to ? `by ${changeText(goal, change).slice(1)}` : `from ${from}`;
+      words = `${change.sign > 0 ? "▲ up" : "▼ down"} ${amount}`;
+    }
+    if (now.isGoalSettled)
+      words = "since it is seen or forced. Take that back to see what moves it.";
     return [make("strong", {}, levelText(goal, baseline)), " ", words];
   }
 
@@ -129,7 +120,10 @@ class Panel {
       this.show(this.now, this.before);
       findAll(`#${name} tbody button`)[limit].focus();
     };
-    return [table, items.length > limit && make("button.control.more", { type: "button", onclick }, "Show more")];
+    return [
+      table,
+      items.length > limit && make("button.control.more", { type: "button", onclick }, "Show more"),
+    ];
   }
 
   effectsChart(name, effects, count) {
@@ -141,36 +135,71 @@ class Panel {
       onclick: () => this.actions.force(effect.id, effect.state),
       bar: [baseline, effect.doing],
       mark: effect.seeing,
-      cells: [levelText(goal, effect.doing), levelText(goal, effect.seeing), changeText(goal, effect.change)],
+      cells: [
+        levelText(goal, effect.doing),
+        levelText(goal, effect.seeing),
+        changeText(goal, effect.change),
+      ],
     });
-    return this.firstRows(name, ["Intervention", "Doing", "Seeing", "Change"], effects, rowOf, count);
+    return this.firstRows(
+      name,
+      ["Intervention", "Doing", "Seeing", "Change"],
+      effects,
+      rowOf,
+      count,
+    );
   }
 
   ranking() {
     const { order } = this.now.scenario;
     const helps = (change) => change?.sign && change.sign !== { fall: 1, rise: -1 }[order];
     const effects = this.now.effects(this.levers);
-    const moving = effects.filter(({ change }) => helps(change)).sort((a, b) => bySize(a.change, b.change));
-    const [ranked, apart] = [false, true].map((leads) => moving.filter((effect) => effect.leadsToFinding === leads));
+    const moving = effects
+      .filter(({ change }) => helps(change))
+      .sort((a, b) => bySize(a.change, b.change));
+    const [ranked, apart] = [false, true].map((leads) =>
+      moving.filter((effect) => effect.leadsToFinding === leads),
+    );
     const signs = effects
-      .filter((effect) => !effect.leadsToFinding && helps(effect.apparent) && effect.change && !helps(effect.change))
+      .filter(
+        (effect) =>
+          !effect.leadsToFinding &&
+          helps(effect.apparent) &&
+          effect.change &&
+          !helps(effect.change),
+      )
       .sort((a, b) => bySize(a.apparent, b.apparent));
-    const doubted = [...new Set(effects.filter(({ isKnown }) => !isKnown).map(({ id }) => variables[id].label))];
+    const doubted = [
+      ...new Set(effects.filter(({ isKnown }) => !isKnown).map(({ id }) => variables[id].label)),
+    ];
 
     const verb = { either: "moves", fall: "lowers", rise: "raises" }[order];
-    const parts = ranked.length > 0 ? this.effectsChart("ranked", ranked) : [paragraph(`Nothing that can be ranked ${verb} it.`)];
+    const parts =
+      ranked.length > 0
+        ? this.effectsChart("ranked", ranked)
+        : [paragraph(`Nothing that can be ranked ${verb} it.`)];
     if (doubted.length > 0) {
       const names = doubted.slice(0, 8).join(", ") + (doubted.length > 8 ? " and others" : "");
-      parts.push(notice(`Effects of ${names} are not identified, and have no number: with hidden variables, very different ones fit the cases equally well.`));
+      parts.push(
+        notice(
+          `Effects of ${names} are not identified, and have no number: with hidden variables, very different ones fit the cases equally well.`,
+        ),
+      );
     }
     if (apart.length > 0) {
       parts.push(
         make("h3", {}, "Not ranked, because they affect a finding"),
-        paragraph("Findings here hold after any forcing, so these rows keep fixed something that they would move. To act on facts that are known beforehand, ask for fulldo's report."),
+        paragraph(
+          "Findings here hold after any forcing, so these rows keep fixed something that they would move. To act on facts that are known beforehand, ask for fulldo's report.",
+        ),
         ...this.effectsChart("apart", apart, SIGN_ROWS),
       );
     }
-    if (signs.length > 0) parts.push(make("h3", {}, "Promising when seen, but not when forced"), ...this.effectsChart("signs", signs, SIGN_ROWS));
+    if (signs.length > 0)
+      parts.push(
+        make("h3", {}, "Promising when seen, but not when forced"),
+        ...this.effectsChart("signs", signs, SIGN_ROWS),
+      );
     return parts;
   }
 
@@ -200,10 +229,17 @@ class Panel {
       onclick: () => this.actions.locate(id),
       bar: [lowest, highest],
       kind: "range",
-      cells: [levelText(goal, lowest), levelText(goal, highest), ...(isValue(goal) ? [] : [shareText(share)])],
+      cells: [
+        levelText(goal, lowest),
+        levelText(goal, highest),
+        ...(isValue(goal) ? [] : [shareText(share)]),
+      ],
     });
     const headings = ["Variable", "Lowest", "Highest", ...(isValue(goal) ? [] : ["Settles"])];
     const share = isValue(goal) ? "" : ", and how much of the doubt it settles on average";
-    return [paragraph(`Where each result could take the outcome${share}.`), ...this.firstRows("telling", headings, rows, rowOf)];
+    return [
+      paragraph(`Where each result could take the outcome${share}.`),
+      ...this.firstRows("telling", headings, rows, rowOf),
+    ];
   }
 }

@@ -1,4 +1,3 @@
-
 // A scenario is never changed, which makes undoing simple. It has `seen`, which maps variables to a
 // weight for each state; `forced`, which maps them to a state; a `goal`, or null; and an `order`.
 
@@ -27,7 +26,12 @@ function withForced(scenario, id, state) {
 function firstScenario() {
   const { seen, forced, outcome, weights, order } = data.start;
   const goal = weights ? outcomeGoal(outcome, weights) : (valueGoals[0] ?? null);
-  return { seen: new Map(seen), forced: new Map(forced), goal, order: order ?? (goal?.isUtility ? "rise" : "either") };
+  return {
+    seen: new Map(seen),
+    forced: new Map(forced),
+    goal,
+    order: order ?? (goal?.isUtility ? "rise" : "either"),
+  };
 }
 
 // A link names variables and states, so that it still holds for a page of a later model.
@@ -41,7 +45,8 @@ function linkOf({ seen, forced, goal, order }) {
       if (!isPlain) link.append(`weight.${name}`, weights[state]);
     }
   }
-  for (const [id, state] of forced) link.append(`force.${variables[id].name}`, variables[id].states[state]);
+  for (const [id, state] of forced)
+    link.append(`force.${variables[id].name}`, variables[id].states[state]);
   for (const [key, value] of goal?.link ?? []) link.append(key, value);
   // The order comes last in every link, which shows that none of it was cut off.
   link.append("order", order);
@@ -54,13 +59,15 @@ function scenarioIn(text) {
   const refuse = (reason) => {
     throw new RangeError(reason);
   };
-  const named = (name) => variables.find((each) => each.name === name) ?? refuse(`this model has no variable “${name}”`);
+  const named = (name) =>
+    variables.find((each) => each.name === name) ?? refuse(`this model has no variable “${name}”`);
   const stateOf = ({ name, states }, state) =>
     states.includes(state) ? states.indexOf(state) : refuse(`“${name}” has no state “${state}”`);
   const weightsOf = (variable, states, given = []) => {
     const weights = variable.states.map(() => 0);
     states.forEach((state, i) => (weights[stateOf(variable, state)] = Number(given[i] ?? 1)));
-    const areSound = weights.every((weight) => weight >= 0 && weight < Infinity) && weights.some(Boolean);
+    const areSound =
+      weights.every((weight) => weight >= 0 && weight < Infinity) && weights.some(Boolean);
     return areSound ? weights : refuse(`its part on “${variable.name}” is damaged`);
   };
 
@@ -70,15 +77,22 @@ function scenarioIn(text) {
     const [kind] = key.split(".", 1);
     const name = key.slice(kind.length + 1);
     if (kind === "see") {
-      scenario.seen.set(named(name).id, weightsOf(named(name), link.getAll(key), link.getAll(`weight.${name}`)));
+      scenario.seen.set(
+        named(name).id,
+        weightsOf(named(name), link.getAll(key), link.getAll(`weight.${name}`)),
+      );
     } else if (kind === "force") {
       scenario.forced.set(named(name).id, stateOf(named(name), value));
     } else if (key === "outcome") {
       scenario.goal = outcomeGoal(named(value).id, weightsOf(named(value), link.getAll("is")));
     } else if (key === "average") {
-      scenario.goal = named(value).amounts ? averageGoal(named(value)) : refuse(`“${value}” has no average`);
+      scenario.goal = named(value).amounts
+        ? averageGoal(named(value))
+        : refuse(`“${value}” has no average`);
     } else if (key === "value") {
-      scenario.goal = valueGoals.find((goal) => goal.label === value) ?? refuse(`this page has no goal “${value}”`);
+      scenario.goal =
+        valueGoals.find((goal) => goal.label === value) ??
+        refuse(`this page has no goal “${value}”`);
     } else if (!["is", "order", "weight"].includes(kind)) {
       refuse(`“${key}” means nothing here`);
     }

@@ -1,4 +1,3 @@
-
 // Searches and sorts the report's actions, and traces the selected one in its picture.
 
 const PAGE_ROWS = 20;
@@ -34,7 +33,8 @@ function sortBy(heading) {
   heading.setAttribute("aria-sort", order);
 
   const keyOf = (row) => (column === 0 ? nameOf(row) : row.cells[column].dataset.key);
-  const compare = column === 0 ? new Intl.Collator("en", { numeric: true }).compare : (a, b) => a - b;
+  const compare =
+    column === 0 ? new Intl.Collator("en", { numeric: true }).compare : (a, b) => a - b;
   const sign = order === "ascending" ? 1 : -1;
   // Undefined numbers come last in either order.
   view.sorted = rows
@@ -56,11 +56,19 @@ function trace(nodes) {
     nodes.map((node) => node.id),
     (id) => arcs.filter((arc) => arc.from === id).map((arc) => arc.to),
   );
-  const above = reached(outcomes, (id) => arcs.filter((arc) => arc.to === id).map((arc) => arc.from));
+  const above = reached(outcomes, (id) =>
+    arcs.filter((arc) => arc.to === id).map((arc) => arc.from),
+  );
   const isOnPath = (id) => below.has(id) && above.has(id);
-  const traced = new Set(arcs.filter((arc) => isOnPath(arc.from) && isOnPath(arc.to)).map((arc) => arc.element));
+  const traced = new Set(
+    arcs.filter((arc) => isOnPath(arc.from) && isOnPath(arc.to)).map((arc) => arc.element),
+  );
   for (const element of findAll("#picture .node, #picture .edge")) {
-    const stays = nodes.includes(element) || outcomes.includes(element.id) || isOnPath(element.id) || traced.has(element);
+    const stays =
+      nodes.includes(element) ||
+      outcomes.includes(element.id) ||
+      isOnPath(element.id) ||
+      traced.has(element);
     element.classList.toggle("selected", nodes.includes(element));
     element.classList.toggle("traced", traced.has(element));
     element.classList.toggle("faded", nodes.length > 0 && !stays);
@@ -76,7 +84,9 @@ function select(row) {
   find("#selection").hidden = !row;
   find("#locate").hidden = nodes.length === 0;
   if (!row) return;
-  const [doing, seeing, change] = [...row.querySelectorAll("[data-key]")].map((cell) => cell.textContent);
+  const [doing, seeing, change] = [...row.querySelectorAll("[data-key]")].map(
+    (cell) => cell.textContent,
+  );
   find("#selection span").textContent =
     `${nameOf(row)}: doing ${doing} (change ${change}), seeing ${seeing}.` +
     (nodes.length > 0 ? "" : " The picture leaves this variable out.");
