@@ -194,7 +194,7 @@ std::string title_of(const Scene& scene) {
     return title.empty() ? "The network" : title;
   }
   if (!scene.goal.worths.empty()) {
-    const std::string subject = describe_expectation(scene.goal, query);
+    std::string subject = describe_expectation(scene.goal, query);
     if (!scene.baseline.is_defined()) return subject;
     return subject + " = " + format_quantity(scene.baseline, kDecimals);
   }

@@ -3,6 +3,8 @@
 // A variable with more states than this shows only its likeliest few, until it is unfolded.
 const MOST_STATES = 7;
 const FOLDED_STATES = 5;
+// About the most characters of a state's name that one line of the list holds.
+const LINE_LENGTH = 18;
 
 // A click rewrites hundreds of numbers. Changing only the text nodes that differ, and keeping them,
 // spares the browser most of its work.
@@ -13,6 +15,14 @@ function setText(element, text) {
 
 function setAttribute(element, name, value) {
   if (element.getAttribute(name) !== String(value)) element.setAttribute(name, value);
+}
+
+// Children that stay are not moved, which would also take the focus from them.
+function setChildren(element, children) {
+  for (const child of [...element.children]) if (!children.includes(child)) child.remove();
+  children.forEach((child, i) => {
+    if (element.children[i] !== child) element.insertBefore(child, element.children[i] ?? null);
+  });
 }
 
 class Card {
@@ -50,6 +60,8 @@ class Card {
       ...about.map((line) => make("p.about", {}, line)),
       this.causes,
     );
+    const isWordy = node.stateLabels?.some((label) => label.length > LINE_LENGTH);
+    this.element.classList.toggle("wordy", Boolean(isWordy));
     this.element.classList.toggle("utility", !node.states);
     this.element.classList.toggle("decision", Boolean(node.isDecision));
     this.element.classList.toggle("hidden", Boolean(node.isHidden));
@@ -135,12 +147,8 @@ class Card {
         .slice(0, FOLDED_STATES)
         .sort((a, b) => a - b);
     }
-    // Rows that stay are not moved, since that would take the focus from them.
     const rows = shown.map((state) => this.row(state));
-    for (const row of [...this.states.children]) if (!rows.includes(row)) row.remove();
-    rows.forEach(
-      (row, i) => row.parentNode || this.states.insertBefore(row, this.states.children[i] ?? null),
-    );
+    setChildren(this.states, rows);
     const changes = shown.map((state) =>
       chances && earlier ? chanceChange(earlier[state], chances[state]) : ZERO,
     );

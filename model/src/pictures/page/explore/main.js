@@ -97,18 +97,23 @@ function notices() {
   return found;
 }
 
+function showChips() {
+  const { seen, forced } = state.now.scenario;
+  const shown = new Map(findAll("#scenario .chip").map((each) => [each.textContent, each]));
+  const chips = [
+    ...[...seen.keys()].map((id) => chip("see", id)),
+    ...[...forced.keys()].map((id) => chip("force", id)),
+  ].map((each) => shown.get(each.textContent) ?? each);
+  const nothing = make("span", {}, "Nothing is seen or forced yet.");
+  setChildren(find("#scenario"), chips.length > 0 ? chips : [nothing]);
+}
+
 function show() {
   const { now, before } = state;
   const { seen, forced, goal } = now.scenario;
   stage.show(now, before);
   panel.show(now, before);
-  const chips = [
-    ...[...seen.keys()].map((id) => chip("see", id)),
-    ...[...forced.keys()].map((id) => chip("force", id)),
-  ];
-  find("#scenario").replaceChildren(
-    ...(chips.length > 0 ? chips : ["Nothing is seen or forced yet."]),
-  );
+  showChips();
   find("#notices").replaceChildren(...notices());
   find("#undo").disabled = state.history.length === 0;
   find("#reset").disabled = linkOf(now.scenario) === linkOf(firstScenario());
