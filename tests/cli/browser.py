@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import select
 import subprocess
 import tempfile
 
@@ -18,6 +19,7 @@ FLAGS = [
 ]
 KEY_CODES = {"Tab": 9, "Enter": 13, "ArrowLeft": 37, "ArrowDown": 40}
 CONTROL, SHIFT = 2, 8
+PATIENCE_SECONDS = 60
 
 
 class Browser:
@@ -46,6 +48,8 @@ class Browser:
 
     def receive(self):
         while b"\0" not in self.unread:
+            if not select.select([self.process.stdout], [], [], PATIENCE_SECONDS)[0]:
+                raise TimeoutError("Chromium does not answer")
             block = os.read(self.process.stdout.fileno(), 1 << 16)
             if not block:
                 raise RuntimeError("Chromium has stopped, or is not installed")

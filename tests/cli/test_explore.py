@@ -484,6 +484,13 @@ class Controls(PageTest):
         self.page.click("#telling tbody button")
         self.assertEqual(self.one(".card:focus h2"), name)
 
+        # The network is laid out for the cards' own size, and not for the one they had in the list.
+        self.page.click("#view [value=map]")
+        heights = self.page.evaluate("[...stage.map.boxes.values()].map((box) => box.height)")
+        self.page.click("#fit")
+        self.page.screenshot()
+        self.assertEqual(self.page.each(".card", "offsetHeight"), heights)
+
     def test_the_keyboard_and_a_screen_reader(self):
         self.show("sprinkler.bif --outcome Slippery=yes")
         for _ in range(12):
@@ -517,19 +524,22 @@ class Controls(PageTest):
         where = self.page.centre(self.card("Rain") + " .state")
         page = (self.folder / "page.html").read_text()
         tell = "parent.postMessage(find('#scenario').textContent, '*')"
-        report = f"<script>onclick = () => {tell}</script>"
+        report = f"<script>onclick = ({{target}}) => target.closest('.state') && {tell}</script>"
         self.write(
             "frame.html",
             "<meta charset=utf-8><body style='margin:0;overflow:hidden'>"
-            "<script>heard = new Promise((done) => (onmessage = ({data}) => done(data)))</script>"
+            "<script>heard = []; onmessage = ({data}) => heard.push(data)</script>"
             "<iframe sandbox='allow-scripts' style='width:100vw;height:100vh;border:0' "
             f'srcdoc="{html.escape(page + report)}"></iframe>',
         )
         self.page.open(self.folder / "frame.html", 1000)
-        self.page.screenshot()  # A frame takes clicks once it has been drawn.
-        for kind in ("mousePressed", "mouseReleased"):
-            self.page.mouse(kind, where, clickCount=1)
-        self.assertEqual(self.page.evaluate("heard"), "Seen Rain = yes")
+        # A frame has a process of its own, and gets no clicks until that has been drawn.
+        deadline = time.monotonic() + 30
+        while not self.page.evaluate("heard") and time.monotonic() < deadline:
+            for kind in ("mousePressed", "mouseReleased"):
+                self.page.mouse(kind, where, clickCount=1)
+            time.sleep(0.2)
+        self.assertIn("Seen Rain = yes", self.page.evaluate("heard"))
 
 
 if __name__ == "__main__":

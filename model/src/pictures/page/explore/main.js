@@ -196,4 +196,12 @@ addEventListener("hashchange", () => {
 });
 
 follow(location.hash.slice(1) || document.documentElement.dataset.scenario, firstScenario());
-stage.open(narrowScreen.matches);
+// A notebook's frame may have no size yet, and then the stage waits until it has one.
+function openStage() {
+  if (stage.cards.length > 0 || document.body.clientWidth === 0) return;
+  sizeWatcher.disconnect();
+  stage.open(narrowScreen.matches);
+}
+const sizeWatcher = new ResizeObserver(() => requestAnimationFrame(openStage));
+sizeWatcher.observe(document.body);
+openStage();
