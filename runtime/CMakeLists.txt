@@ -10,3 +10,11 @@ target_link_libraries(fulldo_runtime
 )
 # The kernels are unrolled by hand, so -O3 mostly adds size. The loops over a row's states are not.
 target_compile_options(fulldo_runtime PRIVATE "$<$<CONFIG:Release>:-O2;-ftree-vectorize;-ffunction-sections>")
+
+# Prepared queries become machine code on x86-64. Elsewhere they run on the tape's interpreter.
+option(FULLDO_MACHINE_CODE "Let prepared queries write machine code, with Xbyak" ON)
+if(FULLDO_MACHINE_CODE AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h REQUIRED)
+  target_include_directories(fulldo_runtime SYSTEM PRIVATE ${XBYAK_INCLUDE_DIR})
+  target_compile_definitions(fulldo_runtime PRIVATE FULLDO_MACHINE_CODE)
+endif()

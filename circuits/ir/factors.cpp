@@ -9,6 +9,8 @@
 
 #include "fulldo/error.hpp"
 
+#include "circuits/support/memory.hpp"
+
 namespace fulldo::ir {
 namespace {
 
@@ -198,6 +200,7 @@ Factors::Factors(const Network& network)
     most_states = std::max(most_states, variable.states.size());
   }
   theta.reserve(parameter_count + most_states + kTablePadding);
+  prefer_huge_pages(theta.data(), theta.capacity() * sizeof(double));
 
   std::vector<Family> families;
   for (const Variable& variable : network.variables()) {

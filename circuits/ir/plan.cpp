@@ -53,8 +53,7 @@ PlanShape::PlanShape(const Factors& factors, const Plan& plan, const Scope& scop
   };
   double entries = 0;
   for (const std::uint32_t leaf : plan.leaves) {
-    // A leaf is a table of θ, a row of λ and their product.
-    entries += 2.0 * factors.table_size[leaf] + factors.cardinality[leaf] + 3 * kTablePadding;
+    entries += entries_of_leaf(factors, leaf);
     add_axes(factors.parents(leaf).size() + 1);
   }
   for (const auto [left, right] : plan.layers) {
@@ -76,7 +75,11 @@ PlanShape::PlanShape(const Factors& factors, const Plan& plan, const Scope& scop
     tables.axes[right] = std::vector<Axis>();
     tables.axes.push_back(std::move(kept));
   }
-  workspace_entries = 2 * (entries + largest_table) + kSpareEntries;
+  workspace_entries = workspace_for(entries, largest_table);
+}
+
+double workspace_for(double entries, double largest_table) {
+  return 2 * (entries + largest_table) + kSpareEntries;
 }
 
 }  // namespace fulldo::ir

@@ -148,6 +148,14 @@ struct LeafAxes {
   std::vector<std::uint8_t> is_maximised;
 };
 
+/// A leaf is a table of θ, a row of λ and their product.
+[[nodiscard]] inline double entries_of_leaf(const Factors& factors, std::uint32_t leaf) {
+  return 2.0 * factors.table_size[leaf] + factors.cardinality[leaf] + 3 * kTablePadding;
+}
+
+/// As PlanShape::workspace_entries, for leaves and padded layers of so many entries in all.
+[[nodiscard]] double workspace_for(double entries, double largest_table);
+
 /// The sizes in a plan. No projection onto a query in the same scope exceeds them.
 struct PlanShape {
   /// Stops at a table of `max_entries` or more, and then only `largest_table` has meaning.

@@ -1,11 +1,13 @@
 #include "circuits/support/memory.hpp"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
 #include <limits>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -46,6 +48,16 @@ std::uint64_t available_memory_bytes() {
   rlimit limit{};
   return getrlimit(RLIMIT_AS, &limit) == 0 ? std::min<std::uint64_t>(machine, limit.rlim_cur)
                                            : machine;
+}
+
+void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kHugePage = std::size_t{2} << 20U;
+  constexpr std::size_t kLeastBytes = 4 * kHugePage;
+  if (bytes >= kLeastBytes && std::align(kHugePage, kHugePage, start, bytes) != nullptr) {
+    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+#endif
 }
 
 }  // namespace fulldo::inline support

@@ -54,7 +54,7 @@ std::size_t parameter_count(const Network& network, Asked asked) {
 
 std::size_t rows_in_block(const Circuit& circuit, Question question) {
   return runtime::rows_in_block(circuit.contents(), runtime::task_of(question),
-                                runtime::kTunedThresholds.route);
+                                runtime::kTunedThresholds);
 }
 
 std::size_t rows_in_block(const Circuit& circuit) {
@@ -70,6 +70,12 @@ Evaluator& Evaluator::operator=(Evaluator&&) noexcept = default;
 Evaluator::~Evaluator() = default;
 
 const Circuit& Evaluator::circuit() const { return workers_->circuit(); }
+
+// Nothing else names make(), so a program that never asks is linked without it.
+Evaluator& Evaluator::prepare_repeated_queries() {
+  workers_->prepare_tapes_with(runtime::PreparedTape::make);
+  return *this;
+}
 
 Wide Evaluator::probability(const Query& query) {
   Wide evidence;

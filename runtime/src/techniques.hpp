@@ -9,8 +9,10 @@ namespace fulldo::runtime {
 /// it ran.
 enum class Technique : std::uint8_t {
   kLaterPlan,  ///< A plan was chosen over an earlier one that would also have served.
+  kOwnPlan,    ///< The pattern got a plan of its own.
   kRescaling,
   kSplitSum,
+  kReducedOperand,
   kGather,
   kTranspose,
   kCopyWithoutOffsets,   ///< The program's tables of offsets were full.

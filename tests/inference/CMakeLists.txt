@@ -16,11 +16,13 @@ target_link_libraries(fulldo_answers
 
 fulldo_add_test(inference_test
   SOURCES
+    batches_test.cpp
     derivatives_test.cpp
     limits_test.cpp
     mixed_test.cpp
     paper_test.cpp
     parts_test.cpp
+    prepared_test.cpp
     questions_test.cpp
     range_test.cpp
     repeatability_test.cpp

@@ -3,6 +3,7 @@
 #include <new>
 #include <vector>
 
+#include "fulldo/prepared_query.hpp"
 #include "tests/catch.hpp"
 #include "tests/inference/answers.hpp"
 #include "tests/inference/generators.hpp"
@@ -63,6 +64,7 @@ TEST_CASE("no query allocates, not even an evaluator's first") {
   const std::size_t before_set_up = allocations;
   const std::vector<CompileOptions> variants = option_variants();
   Evaluator evaluator(compile(network, variants[random.below(variants.size())]));
+  PreparedQuery prepared(evaluator.circuit(), {Question::kMarginals, {variable_at(0)}, {}, asked});
   const std::size_t before = allocations;
 
   for (Query& query : queries) {
@@ -79,6 +81,7 @@ TEST_CASE("no query allocates, not even an evaluator's first") {
   evaluator.joints(arrays.view(), evidence, wides, asked);
   evaluator.sweep(arrays.view(), evidence, wides, asked);
   evaluator.sweep(arrays.view(), evidence, doubles, Scale::kLog, asked);
+  for (const State state : {0, kNone}) prepared.run({&state, 1}, std::span(doubles).first(width));
   const std::size_t after = allocations;
 
   REQUIRE(before > before_set_up);  // The count is live.

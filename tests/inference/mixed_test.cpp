@@ -25,9 +25,9 @@ auto one_of(Random& random, const Items& items) {
 
 /// What the runs have reached between them.
 struct Coverage {
-  static constexpr std::array kRoutes = {&RouteCounts::dense, &RouteCounts::covered,
-                                         &RouteCounts::tape, &RouteCounts::tape_in_lanes,
-                                         &RouteCounts::extended};
+  static constexpr std::array kRoutes = {&RouteCounts::dense,          &RouteCounts::covered,
+                                         &RouteCounts::tape,           &RouteCounts::tape_in_lanes,
+                                         &RouteCounts::dense_in_lanes, &RouteCounts::extended};
 
   RouteCounts routes;
   runtime::Techniques techniques = 0;
@@ -50,7 +50,9 @@ class MixedRun {
                    {.threads = static_cast<unsigned>(random.below(4)),
                     .check_stop = random.chance(0.5) ? std::function<void()>([] {}) : nullptr,
                     .thresholds = &thresholds_}),
-        pattern_(random.chance(0.5) ? leaves_of(network_) : random_variables(random, network_)) {}
+        pattern_(random.chance(0.5) ? leaves_of(network_) : random_variables(random, network_)) {
+    if (random.chance(0.5)) evaluator_.prepare_repeated_queries();
+  }
 
   void step() {
     const std::size_t kind = random_.below(8);

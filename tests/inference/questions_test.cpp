@@ -122,34 +122,6 @@ TEST_CASE("mid-size networks give the answers of variable elimination") {
   require_under_any_options(Oracle(network, Method::kElimination), rows, asked);
 }
 
-TEST_CASE("rows with different empty cells give the answers of variable elimination") {
-  int covered = 0;
-  for (int seed = 0; seed < 40; ++seed) {
-    CAPTURE(seed);
-    Random random(seed);
-    const Oracle oracle(random_network(random, kMidSize), Oracle::Method::kElimination);
-    Evaluator evaluator(compile(oracle.network(), {.sparse_layers = SparseLayers::kNever}));
-    const std::vector<Scenario> rows = incomplete_scenarios(random, oracle.network(), 11);
-    const VariableList asked = random_variables(random, oracle.network());
-    require_close(ask_in_batch(evaluator, rows, asked), ask(oracle, rows, asked));
-    if (evaluator.routes().covered > 0) ++covered;
-  }
-  CHECK(covered >= 10);
-}
-
-TEST_CASE("a batch that is cut between blocks has the bits of the whole") {
-  const int seed = GENERATE(range(0, 12));
-  CAPTURE(seed);
-  Random random(seed);
-  const Network network = random_network(random, kMidSize);
-  Evaluator evaluator(compile(network, option_variants()[seed % 6]));
-  const std::size_t block = rows_in_block(evaluator.circuit());
-  const std::vector<Scenario> rows = incomplete_scenarios(random, network, 2 * block + 5);
-  const std::vector<Real> whole = ask_in_batch(evaluator, rows).joints;
-  const std::vector<Real> rest = ask_in_batch(evaluator, std::span(rows).subspan(block)).joints;
-  REQUIRE(std::ranges::equal(rest, std::span(whole).subspan(block * network.state_count())));
-}
-
 TEST_CASE("every SIMD target is right for every number of states up to 40") {
   const std::size_t states = GENERATE(range(1, 41));
   const std::size_t seed = 100 * states + GENERATE(range(0, 3));

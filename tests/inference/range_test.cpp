@@ -78,7 +78,9 @@ void require_logarithms(const Network& network, const Scenario& scenario, const 
     if (needs_extended_numbers) {
       CHECK(evaluator.routes().extended > 0);
     } else if (options.sparse_layers == SparseLayers::kNever) {
-      CHECK((evaluator.routes().extended == 0 && has_used(evaluator, Technique::kRescaling)));
+      // Where every table is left without axes, the root alone keeps the product in range.
+      CHECK(evaluator.routes().extended == 0);
+      CHECK((has_used(evaluator, Technique::kRescaling) || scenario.findings[0] != kNone));
     }
   }
 }

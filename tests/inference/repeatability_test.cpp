@@ -141,8 +141,9 @@ TEST_CASE("spare plans give the answers of the first") {
   Random random(2);
   const Network network = clique_network(random, 6, 17);
   Thresholds eager;
-  eager.projecting.clearly_fewer_terms = 100;
+  eager.projecting.clearly_cheaper = 100;
   eager.projecting.worth_another_plan = 0;
+  eager.projecting.worth_replanning = 1e300;
   Evaluator spared(compile(network, {.sparse_layers = SparseLayers::kNever}),
                    {.thresholds = &eager});
   REQUIRE(spared.circuit().statistics().dense.size() > 1);

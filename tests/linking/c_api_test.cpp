@@ -66,6 +66,36 @@ Circuit lawn(double rain = 0.25) {
                                        {"Wet", {"yes", "no"}, {"Rain"}, {rain, 1 - rain, 0, 1}}}));
 }
 
+TEST_CASE("a prepared query from C answers, and refuses as the others do") {
+  const Handles handles(lawn());
+  const std::uint32_t rain = 0;
+  const std::uint32_t wet = 1;
+  fulldo_query_form form{.question = FULLDO_SWEEP,
+                         .observed = &wet,
+                         .observed_count = 1,
+                         .asked = &rain,
+                         .asked_count = 1};
+  fulldo_prepared* prepared = nullptr;
+  ok(fulldo_prepare(handles.circuit, &form, &prepared));
+  std::int32_t state = 0;
+  std::array<double, 2> out{};
+  double evidence = 0;
+  ok(fulldo_prepared_run(prepared, &state, 1, FULLDO_LINEAR, out.data(), 2, &evidence));
+  CHECK((evidence == 0.0625 && out == std::array{0.25, 0.0}));
+  ok(fulldo_prepared_run(prepared, &state, 1, FULLDO_LOG, out.data(), 2, &evidence));
+  CHECK((evidence == std::log(0.0625) && out[0] == std::log(0.25) && std::isinf(out[1])));
+  state = 2;
+  fails(fulldo_prepared_run(prepared, &state, 1, FULLDO_LINEAR, out.data(), 2, nullptr),
+        FULLDO_INVALID_EVIDENCE, "'Wet'");
+  fails(fulldo_prepared_run(prepared, nullptr, 1, FULLDO_LINEAR, out.data(), 2, nullptr),
+        FULLDO_INVALID_ARGUMENT, "'states'");
+  fulldo_prepared_free(prepared);
+
+  form.question = FULLDO_PROBABILITY;
+  fails(fulldo_prepare(handles.circuit, &form, &prepared), FULLDO_INVALID_ARGUMENT, "P(e) alone");
+  CHECK(prepared == nullptr);
+}
+
 TEST_CASE("the marginal MAP from C sums the others out, in a circuit made for it or in any") {
   // The likeliest whole assignment has A=a, but A=b is likelier than that.
   const Network network =

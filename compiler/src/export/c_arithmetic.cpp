@@ -13,7 +13,7 @@
 #include <set>
 #include <utility>
 
-#include "compiler/src/export/magnitudes.hpp"
+#include "circuits/ir/magnitudes.hpp"
 
 namespace fulldo::compiler {
 namespace {
@@ -21,19 +21,20 @@ namespace {
 /// C99 promises lines of only 4095 characters.
 constexpr std::size_t kTermsOnALine = 4;
 
-std::string expression_of(const Argument& argument) {
+std::string expression_of(const ir::Argument& argument) {
   return fmt::format("{}[{}]", argument.is_intervention ? "interventions" : "findings",
                      argument.variable);
 }
 
 /// Each sum comes just before its first reader, which keeps few values alive.
-std::vector<std::uint32_t> depth_first(const Program& program, const Tabulation& tabulation) {
+std::vector<std::uint32_t> depth_first(const ir::ScalarProgram& program,
+                                       const ir::Tabulation& tabulation) {
   std::vector<bool> is_waiting(program.circuit.node_count());
   for (const std::uint32_t node : tabulation.computed) is_waiting[node] = true;
   std::vector<std::uint32_t> order;
   std::vector<std::pair<std::uint32_t, std::size_t>> path;
   const auto enter = [&](std::uint32_t node) {
-    if (node == kZeroNode || !is_waiting[node]) return;
+    if (node == ir::kZeroNode || !is_waiting[node]) return;
     is_waiting[node] = false;
     path.emplace_back(node, 0);
   };
@@ -41,7 +42,7 @@ std::vector<std::uint32_t> depth_first(const Program& program, const Tabulation&
     for (enter(output); !path.empty();) {
       const std::uint32_t node = path.back().first;
       const std::size_t operand = path.back().second++;
-      const std::span<const ScalarTerm> terms = program.circuit.terms(node);
+      const std::span<const ir::ScalarTerm> terms = program.circuit.terms(node);
       if (operand < 2 * terms.size()) {
         enter(operand % 2 == 0 ? terms[operand / 2].first : terms[operand / 2].second);
       } else {
@@ -55,8 +56,9 @@ std::vector<std::uint32_t> depth_first(const Program& program, const Tabulation&
 
 class ArithmeticWriter {
  public:
-  ArithmeticWriter(const Program& program, const Tabulation& tabulation, std::string_view name,
-                   std::string_view checked_product, std::size_t terms_in_a_part)
+  ArithmeticWriter(const ir::ScalarProgram& program, const ir::Tabulation& tabulation,
+                   std::string_view name, std::string_view checked_product,
+                   std::size_t terms_in_a_part)
       : program_(program),
         tables_(tabulation.tables),
         name_(name),
@@ -97,7 +99,7 @@ class ArithmeticWriter {
       const std::size_t part = parts_.size() - 1;
       parts_[part].push_back(node);
       places_[node] = {Kind::kComputed, part, 0, part};
-      for (const ScalarTerm& term : program_.circuit.terms(node)) {
+      for (const ir::ScalarTerm& term : program_.circuit.terms(node)) {
         places_[term.first].last_reading_part = places_[term.second].last_reading_part = part;
         ++terms;
       }
@@ -105,7 +107,7 @@ class ArithmeticWriter {
   }
 
   void write_table(std::size_t number) {
-    const Table& table = tables_[number];
+    const ir::LookupTable& table = tables_[number];
     const std::size_t width = table.columns.size();
     for (std::size_t i = 0; i < width; ++i) places_[table.columns[i]] = {Kind::kColumn, number, i};
     std::string& text = result_.definitions;
@@ -118,11 +120,11 @@ class ArithmeticWriter {
   }
 
   std::string row_of(std::size_t number) const {
-    const Table& table = tables_[number];
+    const ir::LookupTable& table = tables_[number];
     std::string row = fmt::format("{}_table{}", name_, number);
     std::size_t stride = table.values.size();
     for (const std::uint32_t index : table.arguments) {
-      const Argument& argument = program_.arguments[index];
+      const ir::Argument& argument = program_.arguments[index];
       stride /= argument.settings;
       const std::string setting = expression_of(argument);
       row += fmt::format(" + {} * {}", stride,
@@ -133,8 +135,8 @@ class ArithmeticWriter {
 
   /// Declares, on its first use in this part, whatever the expression needs.
   std::string value_of(std::uint32_t node) {
-    if (node == kZeroNode) return "0";
-    if (node == ScalarCircuit::kOne) return "1";
+    if (node == ir::kZeroNode) return "0";
+    if (node == ir::kOneNode) return "1";
     const Place& place = places_[node];
     if (place.kind == Kind::kComputed) {
       return place.group == part_ ? fmt::format("v{}", node)
@@ -147,8 +149,8 @@ class ArithmeticWriter {
       return fmt::format("t{}[{}]", place.group, place.position);
     }
     if (declared_leaves_.insert(node).second) {
-      const Indicator& indicator = program_.indicator(node);
-      const Argument& argument = program_.arguments[indicator.argument];
+      const ir::Indicator& indicator = program_.indicator(node);
+      const ir::Argument& argument = program_.arguments[indicator.argument];
       const std::string setting = expression_of(argument);
       const bool also_if_absent = argument.lowest == ir::kUnset && indicator.state != ir::kUnset &&
                                   indicator.holds(ir::kUnset);
@@ -158,7 +160,7 @@ class ArithmeticWriter {
     return fmt::format("v{}", node);
   }
 
-  std::string product_of(const ScalarTerm& term) {
+  std::string product_of(const ir::ScalarTerm& term) {
     std::vector<std::string> factors;
     // A processor that flushes subnormal numbers would read such a weight as 0.
     const bool is_subnormal = !std::isnormal(term.weight);
@@ -166,7 +168,7 @@ class ArithmeticWriter {
       factors.push_back(fmt::format("{}", term.weight * (is_subnormal ? 0x1p64 : 1)));
     }
     for (const std::uint32_t node : {term.first, term.second}) {
-      if (node != ScalarCircuit::kOne) factors.push_back(value_of(node));
+      if (node != ir::kOneNode) factors.push_back(value_of(node));
     }
     if (is_subnormal) factors.emplace_back("0x1p-64");
     if (factors.empty()) return "1";
@@ -182,10 +184,10 @@ class ArithmeticWriter {
   }
 
   /// Adds in pairs, so that a long sum is not one chain of waits.
-  std::string sum_of(std::span<const ScalarTerm> terms) {
+  std::string sum_of(std::span<const ir::ScalarTerm> terms) {
     if (terms.size() <= kTermsOnALine) {
       std::string sum = product_of(terms[0]);
-      for (const ScalarTerm& term : terms.subspan(1)) sum += " + " + product_of(term);
+      for (const ir::ScalarTerm& term : terms.subspan(1)) sum += " + " + product_of(term);
       return sum;
     }
     const std::string first = sum_of(terms.first(terms.size() / 2));
@@ -221,7 +223,8 @@ class ArithmeticWriter {
     for (const std::uint32_t node : parts_[part_]) write_sum(node);
     if (part_ + 1 == parts_.size()) {
       for (const auto& [node, output] : outputs_) {
-        if (node == kZeroNode || places_[node].kind != Kind::kComputed) write_output(node, output);
+        if (node == ir::kZeroNode || places_[node].kind != Kind::kComputed)
+          write_output(node, output);
       }
     }
     for (auto [entry, end] = freed_after_.equal_range(part_); entry != end; ++entry) {
@@ -241,11 +244,11 @@ class ArithmeticWriter {
     result_.is_checked |= is_part_checked_;
   }
 
-  const Program& program_;
-  std::span<const Table> tables_;
+  const ir::ScalarProgram& program_;
+  std::span<const ir::LookupTable> tables_;
   std::string_view name_;
   std::string_view checked_product_;
-  Magnitudes magnitudes_;
+  ir::Magnitudes magnitudes_;
   std::vector<Place> places_;
   std::vector<std::vector<std::uint32_t>> parts_{1};
   std::multimap<std::uint32_t, std::size_t> outputs_;
@@ -262,7 +265,7 @@ class ArithmeticWriter {
 
 }  // namespace
 
-CArithmetic write_arithmetic(const Program& program, const Tabulation& tabulation,
+CArithmetic write_arithmetic(const ir::ScalarProgram& program, const ir::Tabulation& tabulation,
                              std::string_view name, std::string_view checked_product,
                              std::size_t terms_in_a_part) {
   return ArithmeticWriter(program, tabulation, name, checked_product, terms_in_a_part).run();

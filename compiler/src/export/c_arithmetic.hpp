@@ -4,8 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "compiler/src/export/program.hpp"
-#include "compiler/src/export/tables.hpp"
+#include "circuits/ir/lookup_tables.hpp"
 
 namespace fulldo::compiler {
 
@@ -23,8 +22,9 @@ struct CArithmetic {
 };
 
 /// Every static name starts with `name`. Checked products call the function `checked_product`.
-[[nodiscard]] CArithmetic write_arithmetic(const Program& program, const Tabulation& tabulation,
-                                           std::string_view name, std::string_view checked_product,
+[[nodiscard]] CArithmetic write_arithmetic(const ir::ScalarProgram& program,
+                                           const ir::Tabulation& tabulation, std::string_view name,
+                                           std::string_view checked_product,
                                            std::size_t terms_in_a_part);
 
 }  // namespace fulldo::compiler

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
+#include "circuits/ir/magnitudes.hpp"
 #include "circuits/support/names.hpp"
-#include "compiler/src/export/magnitudes.hpp"
+#include "compiler/src/export/program.hpp"
 #include "fulldo/error.hpp"
 
 namespace fulldo::compiler {
@@ -129,7 +130,7 @@ static void $_set_undefined(double* out, int32_t count) {
 
 )";
 
-static_assert(kLargestProduct == 0x1p1000);
+static_assert(ir::kLargestProduct == 0x1p1000);
 constexpr std::string_view kTimes = R"(enum { $_raised = 1, $_overflowed = 2 };
 
 /* A product that underflows is raised, so that only exact zeros are 0. */

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "compiler/src/export/c_arithmetic.hpp"
+#include "fulldo/circuit.hpp"
 #include "fulldo/network.hpp"
 #include "fulldo/scope.hpp"
 

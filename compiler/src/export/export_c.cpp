@@ -7,6 +7,7 @@
 
 #include "circuits/support/float_guard.hpp"
 #include "compiler/src/export/c_interface.hpp"
+#include "compiler/src/export/program.hpp"
 #include "compiler/src/options.hpp"
 #include "compiler/src/with_thresholds.hpp"
 #include "fulldo/error.hpp"
@@ -31,11 +32,13 @@ constexpr std::array kQuestions = {Question::kSweep, Question::kMarginals, Quest
 
 CArithmetic arithmetic_for(const Job& job, Question question, std::size_t max_table_bytes) {
   const Thresholds::Exporting& thresholds = job.thresholds.exporting;
-  const std::vector<Program> programs = candidate_programs(job, question);
-  const Program* best = nullptr;
-  Tabulation best_split;
-  for (const Program& program : programs) {
-    Tabulation split = tabulate(program, max_table_bytes, thresholds);
+  const std::vector<ir::ScalarProgram> programs = candidate_programs(job, question);
+  const ir::ScalarProgram* best = nullptr;
+  ir::Tabulation best_split;
+  for (const ir::ScalarProgram& program : programs) {
+    ir::Tabulation split =
+        tabulate(program, {max_table_bytes, thresholds.max_rows, thresholds.max_leaf_rows,
+                           thresholds.max_filling_terms});
     if (split.terms > kMaxCExportTerms || (best != nullptr && best_split.cost <= split.cost)) {
       continue;
     }
@@ -43,7 +46,7 @@ CArithmetic arithmetic_for(const Job& job, Question question, std::size_t max_ta
     best_split = std::move(split);
   }
   if (best == nullptr) refuse_size(question);
-  fill_tables(*best, best_split.tables, thresholds);
+  fill_tables(*best, best_split);
   return write_arithmetic(*best, best_split, function_name(question), kCheckedProduct,
                           thresholds.terms_in_a_part);
 }

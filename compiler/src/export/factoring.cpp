@@ -10,8 +10,9 @@ constexpr std::uint32_t kOne = ScalarCircuit::kOne;
 
 }  // namespace
 
-Factoring::Factoring(Program& program) : circuit_(program.circuit), dependencies_{0} {
-  for (const Indicator& input : program.inputs) {
+Factoring::Factoring(ScalarCircuit& circuit, std::span<const ir::Indicator> inputs)
+    : circuit_(circuit), dependencies_{0} {
+  for (const ir::Indicator& input : inputs) {
     dependencies_.push_back(std::uint64_t{1} << input.argument % 64);
   }
 }

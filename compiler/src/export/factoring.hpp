@@ -4,17 +4,17 @@
 #include <span>
 #include <vector>
 
-#include "compiler/src/export/program.hpp"
+#include "compiler/src/scalar/scalar_circuit.hpp"
 
 namespace fulldo::compiler {
 
-/// Adds sums to a program's circuit, with common factors taken out: Σ w·a·b becomes Σ a·(Σ w·b).
+/// Adds sums to a circuit, with common factors taken out: Σ w·a·b becomes Σ a·(Σ w·b).
 /// That saves multiplications, and the inner sums often depend on so few findings that a table can
 /// hold them, weights and all.
 class Factoring {
  public:
-  /// The program must have its inputs, and outlive this.
-  explicit Factoring(Program& program);
+  /// `circuit` must outlive this.
+  Factoring(ScalarCircuit& circuit, std::span<const ir::Indicator> inputs);
 
   /// A node for the sum of `terms`, which are one or more. Reorders them.
   [[nodiscard]] std::uint32_t add_sum(std::span<ScalarTerm> terms);

@@ -20,10 +20,13 @@ namespace {
 class ProgramBuilder {
  public:
   ProgramBuilder(const Job& job, Question question, const QuestionCircuit& source)
-      : factors_(job.factors), scope_(job.options.scope), question_(question), source_(source) {}
+      : factors_(job.factors),
+        scope_(job.options.scope),
+        question_(question),
+        source_(source),
+        circuit_(source.rooted.circuit.first_sum() - 1) {}
 
-  Program run(std::span<const std::uint32_t> leaves) && {
-    program_.circuit = ScalarCircuit(source_.rooted.circuit.first_sum() - 1);
+  ir::ScalarProgram run(std::span<const std::uint32_t> leaves) && {
     for (const ir::StateLeaf leaf : source_.indicators) add_input(leaf, false);
     for (const ir::StateLeaf leaf : source_.interventions) add_input(leaf, true);
     copy_sums();
@@ -40,13 +43,14 @@ class ProgramBuilder {
         program_.outputs.push_back(reads_derivatives ? answer(variable, state, lambda) : output(0));
       }
     }
-    list_needed_sums();
+    program_.circuit = std::move<ir::Sums&>(circuit_);
+    program_.list_needed_sums();
     return std::move(program_);
   }
 
  private:
   void add_input(ir::StateLeaf leaf, bool is_intervention) {
-    std::vector<Argument>& arguments = program_.arguments;
+    std::vector<ir::Argument>& arguments = program_.arguments;
     const bool is_optional = is_intervention || !scope_[leaf.variable].is_always_observed();
     if (arguments.empty() || arguments.back().variable != leaf.variable ||
         arguments.back().is_intervention != is_intervention) {
@@ -65,7 +69,7 @@ class ProgramBuilder {
     FULLDO_ASSERT(copies_.size() == circuit.first_sum());
     const std::vector<std::uint32_t> reads = source_.rooted.count_reads();
     copies_.resize(circuit.node_count());
-    Factoring factoring(program_);
+    Factoring factoring(circuit_, program_.inputs);
     std::vector<ScalarTerm> terms;
     for (std::uint32_t node = circuit.first_sum(); node < circuit.node_count(); ++node) {
       if (reads[node] == 0) continue;
@@ -93,23 +97,7 @@ class ProgramBuilder {
       return std::cmp_equal(state, entry.fixed_state) ? evidence : kZeroNode;
     }
     if (evidence == kZeroNode) return kZeroNode;
-    return program_.circuit.product({1, copies_[1 + first_lambda + state]}, {1, evidence}).node;
-  }
-
-  void list_needed_sums() {
-    const ScalarCircuit& circuit = program_.circuit;
-    std::vector<bool> is_needed(circuit.node_count());
-    for (const std::uint32_t node : program_.outputs) {
-      if (node != kZeroNode) is_needed[node] = true;
-    }
-    for (std::uint32_t node = circuit.node_count(); node-- > circuit.first_sum();) {
-      if (!is_needed[node]) continue;
-      program_.sums.push_back(node);
-      for (const ScalarTerm& term : circuit.terms(node)) {
-        is_needed[term.first] = is_needed[term.second] = true;
-      }
-    }
-    std::ranges::reverse(program_.sums);
+    return circuit_.product({1, copies_[1 + first_lambda + state]}, {1, evidence}).node;
   }
 
   const ir::Factors& factors_;
@@ -118,7 +106,8 @@ class ProgramBuilder {
   const QuestionCircuit& source_;
   /// For each node of the source, the program's node of the same value.
   std::vector<std::uint32_t> copies_{ScalarCircuit::kOne};
-  Program program_;
+  ScalarCircuit circuit_;
+  ir::ScalarProgram program_;
 };
 
 /// Dense layers drop an observed variable's axis, but a scalar circuit keeps it, so the plan must
@@ -137,7 +126,7 @@ bool is_answered(const VariableScope& variable, Question question) {
          (question == Question::kSweep && variable.lever);
 }
 
-std::vector<Program> candidate_programs(const Job& job, Question question) {
+std::vector<ir::ScalarProgram> candidate_programs(const Job& job, Question question) {
   const ir::Factors& factors = job.factors;
   const CompileOptions& options = job.options;
   const Thresholds::Exporting& thresholds = job.thresholds.exporting;
@@ -146,7 +135,7 @@ std::vector<Program> candidate_programs(const Job& job, Question question) {
   const TermSearch search{factors, options.scope, request.zeros(factors),
                           job.bytes_for(thresholds.share_of_memory),
                           thresholds.found_ratio * kMaxCExportTerms};
-  std::vector<Program> programs;
+  std::vector<ir::ScalarProgram> programs;
   std::size_t terms_in_all = 0;
   const auto add = [&](const std::optional<ir::Plan>& plan) {
     std::optional<SparseTerms> terms = plan ? find_terms(*plan, search) : std::nullopt;

@@ -22,8 +22,7 @@ void collect_like_terms(std::vector<ScalarTerm>& terms) {
   terms.resize(last + 1);
 }
 
-ScalarCircuit::ScalarCircuit(std::uint32_t input_count)
-    : first_sum_(input_count + 1), term_begin_(first_sum_ + 1), buckets_(1024) {}
+ScalarCircuit::ScalarCircuit(std::uint32_t input_count) : Sums(input_count), buckets_(1024) {}
 
 Value ScalarCircuit::sum_of_nodes() {
   if (open_constant_ > 0) open_sum_.push_back({kOne, kOne, std::exchange(open_constant_, 0)});
@@ -76,18 +75,14 @@ std::uint32_t ScalarCircuit::intern(std::span<const ScalarTerm> sum) {
   FULLDO_ASSERT(std::ranges::all_of(sum, [&](const ScalarTerm& term) {
     return term.second <= term.first && term.first < node_count() && term.weight > 0;
   }));
-  if (std::size_t{2} * (node_count() - first_sum_) >= buckets_.size()) {
+  if (std::size_t{2} * (node_count() - first_sum()) >= buckets_.size()) {
     buckets_.assign(4 * buckets_.size(), kOne);
-    for (std::uint32_t node = first_sum_; node < node_count(); ++node) {
+    for (std::uint32_t node = first_sum(); node < node_count(); ++node) {
       bucket_for(terms(node)) = node;
     }
   }
   std::uint32_t& node = bucket_for(sum);
-  if (node == kOne) {
-    node = node_count();
-    terms_.insert(terms_.end(), sum.begin(), sum.end());
-    term_begin_.push_back(terms_.size());
-  }
+  if (node == kOne) node = append(sum);
   return node;
 }
 

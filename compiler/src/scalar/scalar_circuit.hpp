@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <tuple>
 #include <utility>
 #include <vector>
 
+#include "circuits/ir/scalar_program.hpp"
+
 namespace fulldo::compiler {
+
+using ir::kZeroNode;
+using ir::ScalarTerm;
 
 /// A node of a scalar circuit times a constant. Carrying the constant along, instead of
 /// multiplying it in, lets entries that differ only by a factor share their node.
@@ -22,15 +26,7 @@ struct Value {
   [[nodiscard]] bool is_moderate() const { return weight >= 0x1p-450 && weight <= 0x1p450; }
 };
 
-/// weight × first × second, where `first` is at least `second`.
-struct ScalarTerm {
-  std::uint32_t first;
-  std::uint32_t second;
-  double weight;
-
-  auto operator<=>(const ScalarTerm&) const = default;
-};
-
+/// Its `first` is at least its `second`.
 [[nodiscard]] inline ScalarTerm term_of(std::uint32_t left, std::uint32_t right, double weight) {
   return {std::max(left, right), std::min(left, right), weight};
 }
@@ -38,11 +34,10 @@ struct ScalarTerm {
 /// Sorts the terms, and adds up those that have the same factors.
 void collect_like_terms(std::vector<ScalarTerm>& terms);
 
-/// A straight-line program of sums of products, which folds constants and merges equal sums as it
-/// is built. Node 0 is the number 1, the inputs follow, and every sum comes after its operands.
-class ScalarCircuit {
+/// Sums that fold constants and merge equal sums as they are built.
+class ScalarCircuit : public ir::Sums {
  public:
-  static constexpr std::uint32_t kOne = 0;
+  static constexpr std::uint32_t kOne = ir::kOneNode;
 
   explicit ScalarCircuit(std::uint32_t input_count);
 
@@ -71,16 +66,8 @@ class ScalarCircuit {
   /// A node for the sum of one or more `terms`, with their weights as they are. Empties the list.
   [[nodiscard]] std::uint32_t node_for(std::vector<ScalarTerm>& terms);
 
-  [[nodiscard]] std::size_t term_count() const { return terms_.size(); }
-  [[nodiscard]] std::uint32_t first_sum() const { return first_sum_; }
-  [[nodiscard]] std::uint32_t node_count() const {
-    return static_cast<std::uint32_t>(term_begin_.size() - 1);
-  }
-  [[nodiscard]] std::span<const ScalarTerm> terms(std::uint32_t node) const {
-    return {terms_.data() + term_begin_[node], terms_.data() + term_begin_[node + 1]};
-  }
-
  private:
+  using Sums::append;
   [[nodiscard]] Value with_moderate_weight(Value value) {
     return value.is_moderate() ? value : Value{1, node_for(value)};
   }
@@ -88,9 +75,6 @@ class ScalarCircuit {
   [[nodiscard]] std::uint32_t intern(std::span<const ScalarTerm> sum);
   [[nodiscard]] std::uint32_t& bucket_for(std::span<const ScalarTerm> sum);
 
-  std::uint32_t first_sum_;
-  std::vector<ScalarTerm> terms_;
-  std::vector<std::size_t> term_begin_;
   std::vector<ScalarTerm> open_sum_;
   double open_constant_ = 0;
   /// An open-addressed set of the sums, by their terms. kOne marks an empty bucket.
@@ -121,9 +105,6 @@ void put_common_factors_first(std::span<ScalarTerm> terms, std::span<std::uint32
   for (const ScalarTerm& term : terms) uses[term.first] = uses[term.second] = 0;
   std::ranges::sort(terms);
 }
-
-/// In place of a node: the number 0.
-constexpr std::uint32_t kZeroNode = std::numeric_limits<std::uint32_t>::max();
 
 /// A circuit, and the nodes that are wanted from it.
 struct RootedCircuit {

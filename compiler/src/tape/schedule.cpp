@@ -7,52 +7,10 @@
 #include <iterator>
 #include <tuple>
 
+#include "circuits/ir/slot_pool.hpp"
 #include "circuits/support/assert.hpp"
 
 namespace fulldo::compiler {
-namespace {
-
-/// Hands out single slots, and the aligned runs that bundles write.
-class SlotPool {
- public:
-  explicit SlotPool(std::uint32_t taken) : end_(taken) {}
-
-  /// Returns the first of `count` consecutive slots.
-  std::uint32_t take(std::uint32_t count) {
-    std::vector<std::uint32_t>& free = count == 1 ? free_slots_ : free_runs_;
-    if (free.empty()) {
-      while (count > 1 && end_ % ir::kBundleWidth != 0) free_slots_.push_back(end_++);
-      free.push_back(end_);
-      end_ += count == 1 ? 1 : ir::kBundleWidth;
-    }
-    const std::uint32_t first = free.back();
-    free.pop_back();
-    if (count > 1) alive_in_run(first) = count;
-    return first;
-  }
-
-  void give_back(std::uint32_t slot) {
-    std::uint32_t& alive = alive_in_run(slot);
-    if (alive == 0) return free_slots_.push_back(slot);
-    if (--alive == 0) free_runs_.push_back(slot - slot % ir::kBundleWidth);
-  }
-
-  [[nodiscard]] std::uint32_t end() const { return end_; }
-
- private:
-  /// 0 for a single slot.
-  std::uint32_t& alive_in_run(std::uint32_t slot) {
-    alive_.resize(end_ / ir::kBundleWidth + 1);
-    return alive_[slot / ir::kBundleWidth];
-  }
-
-  std::uint32_t end_;
-  std::vector<std::uint32_t> free_slots_;
-  std::vector<std::uint32_t> free_runs_;
-  std::vector<std::uint32_t> alive_;
-};
-
-}  // namespace
 
 ir::Tape view_of(const OwnedTape& tape) {
   ir::Tape view{tape.question, tape.slot_count, tape.evidence_slot};
@@ -77,7 +35,7 @@ void schedule(Instructions instructions, const RootedCircuit& rooted, OwnedTape&
 
   std::vector<std::uint32_t> slot(circuit.node_count());
   for (std::uint32_t node = 0; node < circuit.first_sum(); ++node) slot[node] = ir::kOneSlot + node;
-  SlotPool pool(ir::kOneSlot + circuit.first_sum());
+  ir::SlotPool pool(ir::kOneSlot + circuit.first_sum());
   for (const Instruction& each : instructions.list) {
     if (tape.layers.empty() || tape.layers.back().opcode != each.opcode ||
         tape.layers.back().terms != each.terms) {

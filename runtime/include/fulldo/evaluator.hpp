@@ -53,12 +53,16 @@ struct RouteCounts {
   std::uint64_t dense = 0;
   /// Dense layers, cut down once for a block of rows whose patterns differ.
   std::uint64_t covered = 0;
+  /// Dense layers, with a row in each vector lane.
+  std::uint64_t dense_in_lanes = 0;
   /// Sparse layers, for one row by itself.
   std::uint64_t tape = 0;
   /// Sparse layers, with a row in each vector lane.
   std::uint64_t tape_in_lanes = 0;
   /// Of all those, the rows that left the range of a double and were run again on wider numbers.
   std::uint64_t extended = 0;
+  /// Of the rows on sparse layers, those that ran as machine code.
+  std::uint64_t prepared = 0;
 };
 
 /// One of `count` nearly equal parts of a query's slices.
@@ -95,6 +99,10 @@ class Evaluator {
   ~Evaluator();
 
   [[nodiscard]] const Circuit& circuit() const;
+
+  /// From now on, prepares the queries that keep coming back, as PreparedQuery does. Their answers
+  /// still repeat to the bit, but the query at which that happens allocates, and can take 0.3 s.
+  Evaluator& prepare_repeated_queries();
 
   [[nodiscard]] Wide probability(const Query& query);
 

@@ -54,6 +54,8 @@ enum {
 typedef struct fulldo_circuit fulldo_circuit;
 /// The working memory for queries. Use one for each calling thread.
 typedef struct fulldo_evaluator fulldo_evaluator;
+/// A query that is asked many times with other states. Use one for each calling thread.
+typedef struct fulldo_prepared fulldo_prepared;
 
 /// UTF-8 that lives as long as its circuit. It ends in a NUL, which `length` does not count.
 typedef struct fulldo_name {
@@ -104,6 +106,21 @@ typedef struct fulldo_query {
   const uint32_t* asked;
   size_t asked_count;
 } fulldo_query;
+
+typedef enum fulldo_question { FULLDO_PROBABILITY, FULLDO_MARGINALS, FULLDO_SWEEP } fulldo_question;
+
+/// What a prepared query is told once. Leave at zero what is not used.
+typedef struct fulldo_query_form {
+  fulldo_question question;
+  /// Each call passes a state for each of these, in this order: the observed, and then the forced.
+  const uint32_t* observed;
+  size_t observed_count;
+  const uint32_t* forced;
+  size_t forced_count;
+  /// As in a query. P(e) has none.
+  const uint32_t* asked;
+  size_t asked_count;
+} fulldo_query_form;
 
 /// What setting one lever to one state v does to the outcome y, in the context c.
 typedef struct fulldo_effect {
@@ -242,6 +259,17 @@ fulldo_status fulldo_effects(fulldo_evaluator* evaluator, const fulldo_query* co
 /// Writes the first `capacity` of them, and how many there are: none if the query is possible.
 fulldo_status fulldo_minimal_conflict(fulldo_evaluator* evaluator, const fulldo_query* query,
                                       uint32_t* out, size_t capacity, size_t* count);
+
+/// Does the checks and the routing once, and writes machine code where the host allows it.
+fulldo_status fulldo_prepare(const fulldo_circuit* circuit, const fulldo_query_form* form,
+                             fulldo_prepared** prepared);
+/// Writes the marginals or the sweep to `out`, which for P(e) has no entries. `evidence` receives
+/// P(e), and may be NULL. Both are on the same scale. A state may be FULLDO_NONE, which is slower.
+fulldo_status fulldo_prepared_run(fulldo_prepared* prepared, const int32_t* states,
+                                  size_t state_count, fulldo_scale scale, double* out,
+                                  size_t out_count, double* evidence);
+/// Takes NULL too.
+void fulldo_prepared_free(fulldo_prepared* prepared);
 
 #ifdef __cplusplus
 }

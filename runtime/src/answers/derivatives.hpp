@@ -13,10 +13,4 @@ namespace fulldo::runtime {
 Wide write_derivatives(Worker& worker, const Batch& query, std::span<Wide> theta,
                        std::span<Wide> lambda, Derivative kind, Threads* threads);
 
-/// The expected counts of rows [first, end), for a worker whose task is kExpectedCounts. They are
-/// valid until its next.
-std::span<const double> expected_counts(Worker& worker, const Batch& batch, std::size_t first,
-                                        std::size_t end, std::span<const double> weights,
-                                        std::span<Wide> evidence, Threads* threads);
-
 }  // namespace fulldo::runtime

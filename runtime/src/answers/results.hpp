@@ -10,6 +10,18 @@
 
 namespace fulldo::runtime {
 
+/// Among the answers of dense layers and of prepared tapes, a zero and P(e) come first, then the
+/// states, and then the parameters.
+constexpr std::uint32_t kEvidenceAnswer = 1;
+constexpr std::uint32_t kFirstStateAnswer = 2;
+
+inline std::size_t first_parameter_slot(const ir::Factors& factors) {
+  return kFirstStateAnswer + factors.state_count();
+}
+
+/// Whether dividing by the number is far from leaving the range of a double.
+inline bool is_ordinary(double number) { return number > 1e-290 && number < 1e290; }
+
 /// The numbers that one row's passes left, in numbered slots. Slot kZeroSlot holds 0.
 struct Results {
   [[nodiscard]] Wide at(std::size_t slot) const {
@@ -21,8 +33,7 @@ struct Results {
   [[nodiscard]] Wide evidence() const { return at(evidence_slot); }
   /// Whether a significand can be divided by P(e)'s in plain doubles.
   [[nodiscard]] bool has_ordinary_evidence() const {
-    return exponents == nullptr && evidence().significand > 1e-290 &&
-           evidence().significand < 1e290;
+    return exponents == nullptr && is_ordinary(evidence().significand);
   }
 
   const double* significands;
@@ -31,7 +42,7 @@ struct Results {
   const double* exponents;
   std::int64_t exponent;
   std::uint32_t evidence_slot;
-  /// One for each state of the network.
+  /// One for each state of the network, or null if the answers lie in order from kFirstStateAnswer.
   const std::uint32_t* state_slots;
 };
 

@@ -40,6 +40,14 @@ std::span<const Fork> take_forks_before(std::size_t step, std::span<const Fork>&
   return std::exchange(forks, forks.subspan(count)).first(count);
 }
 
+double cycles_to_project(const Pattern& pattern, std::size_t variables,
+                         const Thresholds& thresholds) {
+  const double passes = pattern.traits().asks ? 2 : 1;
+  const auto pinned = static_cast<double>(pattern.observed().size() - pattern.weighted().size());
+  return thresholds.projecting.variable * passes *
+         (static_cast<double>(variables) - (1 - thresholds.projecting.share_if_observed) * pinned);
+}
+
 /// The workspace has one plane for significands, and another like it for exponents.
 std::size_t plane_entries(const ir::WorkspaceSize& size) {
   return static_cast<std::size_t>(size.theta + size.answers + size.tables);
@@ -67,15 +75,24 @@ DenseEngine::DenseEngine(const ir::CircuitContents& circuit, const Thresholds& t
   bases_[kTableBase] = bases_[kAnswerBase] + static_cast<std::size_t>(size_.answers);
 }
 
-double DenseEngine::projection_cycles(const Pattern& pattern) {
+std::size_t DenseEngine::needed_count(const Pattern& pattern) {
   Projected& kept = kept_[pattern.traits().kept_at];
   if (kept.selected != pattern.key()) {
     kept.needed_count = kept.projection.select(pattern);
     kept.selected = pattern.key();
     kept.projected = {};
   }
-  const double passes = pattern.traits().asks ? 2 : 1;
-  return thresholds_.projecting.variable * passes * static_cast<double>(kept.needed_count);
+  return kept.needed_count;
+}
+
+double DenseEngine::projection_cycles(const Pattern& pattern) {
+  return cycles_to_project(pattern, needed_count(pattern), thresholds_);
+}
+
+double DenseEngine::least_projection_cycles(const Pattern& pattern) const {
+  const std::size_t asked = pattern.task() == Task::kSweep ? 0 : pattern.asked().size();
+  const std::size_t unforced = asked - std::min(asked, pattern.intervened().size());
+  return cycles_to_project(pattern, std::max(unforced, pattern.observed().size()), thresholds_);
 }
 
 const Program& DenseEngine::program(const Pattern& pattern) {
@@ -108,8 +125,8 @@ Results DenseEngine::run(const Pattern& pattern, const Row& row, Threads* thread
 
     techniques_.store(techniques() | steps.techniques, std::memory_order_relaxed);
     has_constants_ = false;
-    memory_ = {bases_.data(), steps.loops.data(), steps.gathers.data(), shifts_.data(),
-               plane_entries(size_)};
+    memory_ = {bases_.data(),        steps.loops.data(), steps.gathers.data(),
+               steps.scalars.data(), shifts_.data(),     plane_entries(size_)};
   }
   Results results{bases_[kAnswerBase], 1, nullptr, 0, kEvidenceAnswer, state_slots_.data()};
   if (run_passes(row, false, threads)) {
@@ -169,14 +186,16 @@ void DenseEngine::bind(const Row& row) {
 
   for (const Input& input : program.inputs) {
     double* const leaves = bases_[kTableBase] + input.offset;
-    if (input.is_pit) {
+    std::size_t size = factors_.cardinality[input.variable];
+    if (input.kind == Input::Kind::kTheta) {
+      size = factors_.table_size[input.variable];
+      write_theta_or_pit(factors_, row, input.variable, leaves);
+    } else if (input.kind == Input::Kind::kPit) {
       write_pit_leaves(factors_, row, input.variable, leaves);
     } else {
       write_lambda_leaves(factors_, row, input.variable, leaves);
     }
-    if (is_extended_) {
-      extend(leaves, factors_.cardinality[input.variable], leaves, memory_.exponent_distance);
-    }
+    if (is_extended_) extend(leaves, size, leaves, memory_.exponent_distance);
   }
 }
 

@@ -23,8 +23,12 @@ class DenseEngine {
  public:
   DenseEngine(const ir::CircuitContents& circuit, const Thresholds& thresholds, StopCheck& stop);
 
+  /// How many variables' tables the pattern needs.
+  [[nodiscard]] std::size_t needed_count(const Pattern& pattern);
   /// About how many cycles it takes to write the pattern's program. It is cheap to find out.
   [[nodiscard]] double projection_cycles(const Pattern& pattern);
+  /// No more than that, and quicker still to find out.
+  [[nodiscard]] double least_projection_cycles(const Pattern& pattern) const;
   [[nodiscard]] const Program& program(const Pattern& pattern);
   [[nodiscard]] const Projection& projection(const Pattern& pattern);
 
@@ -38,11 +42,6 @@ class DenseEngine {
   void decode_best(const Row& row, std::span<const std::uint32_t> asked, std::span<State> out);
   /// Leaves kNone for the variables that are neither forced nor reach a finding.
   void decode_sample(const Row& row, Random& random, std::span<State> out);
-
-  /// After a run for derivatives, the slot of a parameter's.
-  [[nodiscard]] std::size_t parameter_slot(std::size_t parameter) const {
-    return kFirstStateAnswer + factors_.state_count() + parameter;
-  }
 
   /// All that it has used so far.
   [[nodiscard]] Techniques techniques() const {

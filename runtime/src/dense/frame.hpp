@@ -22,7 +22,11 @@ enum Role : std::uint8_t {
   kLeftSource,
   kRightSource,
   kAnswer,
+  /// An operand, summed over the axes that nothing else in a step has.
+  kReduced,
   kPartialSums,
+  /// A single number.
+  kNoAxes,
   kRoleCount,
 };
 
@@ -66,6 +70,9 @@ struct Frame {
 struct Table {
   Address address;
   Role role;
+  /// Over 1 if each entry has a lane for each of so many rows. Its strides are then that much
+  /// longer.
+  std::uint32_t rows = 1;
 };
 
 }  // namespace fulldo::runtime

@@ -16,12 +16,18 @@ std::span<const Loop> outer_loops(const Program& program, const Step& step) {
   return std::span(program.loops).subspan(step.first_loop, step.outer_count);
 }
 
+Loop columns_of(const Program& program, const Step& step) {
+  return step.operation == Operation::kDot ? program.loops[step.index] : Loop();
+}
+
 /// From the first entry that a step writes to just past the last.
 std::size_t written_span(const Program& program, const Step& step) {
   const auto reach = [](const Loop& loop) { return std::size_t{loop.extent - 1} * loop.out; };
+  if (step.operation >= Operation::kJoinScalars) return step.rows.extent;
   std::size_t span = step.operation == Operation::kDot ? 1 : step.width;
   for (const Loop& loop : outer_loops(program, step)) span += reach(loop);
-  if (step.operation != Operation::kTranspose) return span + reach(step.rows) + reach(step.columns);
+  if (step.operation != Operation::kTranspose)
+    return span + reach(step.rows) + reach(columns_of(program, step));
   return span + std::ranges::max(
                     std::span(program.gathers).subspan(step.index + step.width, step.rows.extent));
 }
@@ -59,16 +65,26 @@ std::string loops_text(std::string_view name, std::span<const Loop> loops) {
 }
 
 std::string step_text(const Program& program, const Step& step) {
-  constexpr std::array<std::string_view, kOperationCount> kNames = {
-      "scaled rows", "paired rows", "dot", "gather", "transpose", "rescale", "scale again"};
-  std::string text = fmt::format("{} = {}", address_text(step.out),
-                                 kNames[static_cast<std::size_t>(step.operation)]);
+  constexpr std::array<std::string_view, kOperationCount> kNames = {"scaled rows",
+                                                                    "paired rows",
+                                                                    "dot",
+                                                                    "gather",
+                                                                    "transpose",
+                                                                    "rescale",
+                                                                    "scale again",
+                                                                    "product of the scalars",
+                                                                    "derivatives in the scalars"};
+  const std::string_view name = kNames[static_cast<std::size_t>(step.operation)];
+  if (step.operation == Operation::kSplitScalars) return std::string(name);
+  std::string text = fmt::format("{} = {}", address_text(step.out), name);
+  if (step.operation == Operation::kJoinScalars) return text;
   if (step.operation < Operation::kRescale) text += " of " + address_text(step.a);
   if (is_product(step.operation)) text += " * " + address_text(step.b);
   const auto sums =
       std::span(program.loops).subspan(step.first_loop + step.outer_count, step.sum_count);
+  const Loop columns = columns_of(program, step);
   return fmt::format("{}: width {}{}{}{}{}{}{}", text, step.width,
-                     loops_text("rows", {&step.rows, 1}), loops_text("columns", {&step.columns, 1}),
+                     loops_text("rows", {&step.rows, 1}), loops_text("columns", {&columns, 1}),
                      loops_text("outer", outer_loops(program, step)),
                      loops_text("sum", {&step.inner_sum, 1}), loops_text("sum", sums),
                      step.is_constant ? ", constant" : "");
@@ -88,8 +104,10 @@ bool is_sound(const Program& program, std::size_t capacity) {
 std::string to_text(const Program& program, const ir::CircuitContents& circuit) {
   std::string text = fmt::format("program: {} steps, {:.0f} cycles, and {:.0f} for its constants\n",
                                  program.steps.size(), program.cycles, program.constant_cycles);
+  constexpr std::array<std::string_view, 3> kInputs = {"lambda", "pit", "theta"};
   for (const Input& input : program.inputs) {
-    text += fmt::format("  tables[{}] = {}({})\n", input.offset, input.is_pit ? "pit" : "lambda",
+    text += fmt::format("  tables[{}] = {}({})\n", input.offset,
+                        kInputs[static_cast<std::size_t>(input.kind)],
                         ir::name_of(circuit, input.variable));
   }
   std::size_t stride = 0;
@@ -100,6 +118,11 @@ std::string to_text(const Program& program, const ir::CircuitContents& circuit) 
                           ir::name_of(circuit, program.strides[stride].variable));
     }
     text += '\n';
+  }
+  for (const Scalar& scalar : program.scalars) {
+    text +=
+        fmt::format("  scalar: {}{}\n", address_text(scalar.value),
+                    scalar.has_derivative ? ", derivative " + address_text(scalar.derivative) : "");
   }
   for (const Fork& fork : program.forks) {
     text += fmt::format("  fork: steps [{0}, {1}) beside [{1}, {2})\n", fork.begin, fork.middle,

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "runtime/src/dense/odometer.hpp"
+#include "runtime/src/dense/small_kernels.hpp"
 #include "runtime/src/numbers/simd_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -27,11 +28,13 @@ namespace {
 
 constexpr std::size_t kMaxLanes = 8;
 
-template <class Arithmetic, bool kPaired, bool kShared, std::size_t kRows, std::size_t kVectors>
+/// A kTileWidth of 0 is one vector under a mask, which suits any width. Other tiles need none.
+template <class Arithmetic, bool kPaired, bool kShared, std::size_t kRows, std::size_t kTileWidth>
 HWY_FLATTEN void multiply_rows(const Step& step, const Memory& memory, std::size_t first,
                                std::size_t count) {
   using Number = typename Arithmetic::Number;
   constexpr std::size_t kLanes = Arithmetic::kLanes;
+  constexpr std::size_t kVectors = std::max<std::size_t>(kTileWidth, 1);
   constexpr std::size_t kSpan = kVectors * kLanes;
   const Arithmetic math(memory.exponent_distance);
   const Loop rows = step.rows;
@@ -39,10 +42,12 @@ HWY_FLATTEN void multiply_rows(const Step& step, const Memory& memory, std::size
   const std::size_t span = std::min<std::size_t>(step.width, kSpan);
   const std::size_t last_start = step.width - span;
   const std::size_t last_row = rows.extent - kRows;
-  const auto tail = math.first(span - (kSpan - kLanes));
+  const auto tail = math.first(span);
+  const auto offset = [&](std::size_t vector) {
+    return vector > 0 && vector + 1 == kVectors ? span - kLanes : vector * kLanes;
+  };
   const auto load = [&](const double* from, std::size_t vector) HWY_ATTR {
-    return vector + 1 < kVectors ? math.load(from + vector * kLanes)
-                                 : math.load(from + vector * kLanes, tail);
+    return kTileWidth > 0 ? math.load(from + offset(vector)) : math.load(from, tail);
   };
   double* const out = memory.at(step.out);
   const double* const a = memory.at(step.a);
@@ -77,10 +82,10 @@ HWY_FLATTEN void multiply_rows(const Step& step, const Memory& memory, std::size
         } while (sums.advance());
         double* const to = out + outer.out + start + row * rows.out;
         FULLDO_UNROLL for (std::size_t r = 0; r < kRows; ++r) {
-          FULLDO_UNROLL for (std::size_t v = 0; v + 1 < kVectors; ++v) {
-            math.store(tile[r][v], to + r * rows.out + v * kLanes);
+          FULLDO_UNROLL for (std::size_t v = 0; v < kVectors; ++v) {
+            double* const at = to + r * rows.out + offset(v);
+            kTileWidth > 0 ? math.store(tile[r][v], at) : math.store(tile[r][v], at, tail);
           }
-          math.store(tile[r][kVectors - 1], to + r * rows.out + kSpan - kLanes, tail);
         }
         if (row == last_row) break;
       }
@@ -95,7 +100,7 @@ HWY_FLATTEN void dot(const Step& step, const Memory& memory, std::size_t first, 
   constexpr std::size_t kLanes = Arithmetic::kLanes;
   const Arithmetic math(memory.exponent_distance);
   const Loop rows = step.rows;
-  const Loop columns = step.columns;
+  const Loop columns = memory.loops[step.index];
   const Loop inner = step.inner_sum;
   const std::size_t last_row = rows.extent - kRows;
   const std::size_t last_column = columns.extent - kColumns;
@@ -267,9 +272,7 @@ void rescale(const Step& step, const Memory& memory, std::size_t first, std::siz
     largest =
         hn::Max(largest, Math::load(table + i, Math::first(std::min(step.width - i, kMaxLanes))));
   }
-  const double top = hn::GetLane(hn::MaxOfLanes(Math::Tag(), largest));
-  // A power of 2 changes no bit of any answer, so a table that is large enough can stay as it is.
-  memory.shifts[step.index] = top > 0 && top < 0x1p-64 ? std::min(-std::ilogb(top), 1000) : 0;
+  memory.shifts[step.index] = shift_for(hn::GetLane(hn::MaxOfLanes(Math::Tag(), largest)));
   scale_again(step, memory, first, count);
 }
 
@@ -281,17 +284,27 @@ constexpr std::size_t kMaxTileWidth = !HWY_ARCH_X86 || HWY_TARGET == HWY_AVX2 ? 
                                       : HWY_TARGET <= HWY_AVX3                ? kMaxTile
                                                                               : 1;
 
-template <Operation kOperation, bool kShared, std::size_t kRows, std::size_t kWidth>
+/// A smaller tile can always stand in for a larger one.
+constexpr std::size_t kMaxTileRows = Plain<kMaxLanes>::kLanes == 1 ? 1
+                                     : kMaxTileWidth == 1          ? 2
+                                                                   : kMaxTile;
+/// Only here is a masked load slow enough to repay a second kernel for one vector.
+constexpr bool kAvoidsMasks = HWY_TARGET == HWY_AVX2;
+
+template <Operation kOperation, bool kShared, std::size_t kWantedRows, std::size_t kWidth>
 constexpr Kernel product_kernel() {
   using Math = Plain<kMaxLanes>;
+  constexpr std::size_t kRows = std::min(kWantedRows, kMaxTileRows);
   // One row shares nothing, and rows that share nothing gain little from a wide tile.
   constexpr bool kShares = kShared || kRows == 1;
   if constexpr (kWidth > (kShares ? kMaxTileWidth : 1)) {
     return nullptr;
   } else if constexpr (kOperation == Operation::kDot) {
-    return dot<Math, kShares, kRows, kWidth>;
+    return dot<Math, kShares, kRows, std::max<std::size_t>(kWidth, 1)>;
   } else {
-    return multiply_rows < Math, kOperation == Operation::kPairedRows, kShares, kRows, kWidth > ;
+    constexpr bool kPaired = kOperation == Operation::kPairedRows;
+    constexpr std::size_t kTileWidth = kWidth == 1 && !kAvoidsMasks ? 0 : kWidth;
+    return multiply_rows<Math, kPaired, kShares, kRows, kTileWidth>;
   }
 }
 
@@ -299,29 +312,31 @@ template <Operation kOperation, std::size_t... kTiles>
 constexpr DenseKernels::Products product_kernels(std::index_sequence<kTiles...> /*tiles*/) {
   DenseKernels::Products products{};
   const auto set = [&](std::size_t tile, Kernel unshared, Kernel shared) {
-    products[0][tile / kMaxTile][tile % kMaxTile] = unshared;
-    products[1][tile / kMaxTile][tile % kMaxTile] = shared;
+    products[0][tile % kMaxTile][tile / kMaxTile] = unshared;
+    products[1][tile % kMaxTile][tile / kMaxTile] = shared;
   };
-  (set(kTiles, product_kernel<kOperation, false, kTiles / kMaxTile + 1, kTiles % kMaxTile + 1>(),
-       product_kernel<kOperation, true, kTiles / kMaxTile + 1, kTiles % kMaxTile + 1>()),
+  (set(kTiles, product_kernel<kOperation, false, kTiles % kMaxTile + 1, kTiles / kMaxTile>(),
+       product_kernel<kOperation, true, kTiles % kMaxTile + 1, kTiles / kMaxTile>()),
    ...);
   return products;
 }
 
 template <template <std::size_t, bool> class Math, bool kIsExtended, bool kMaximises>
 constexpr DenseKernels::General kGeneral = {
-    multiply_rows<Math<kMaxLanes, kMaximises>, false, true, 1, 1>,
-    multiply_rows<Math<kMaxLanes, kMaximises>, true, true, 1, 1>,
+    multiply_rows<Math<kMaxLanes, kMaximises>, false, true, 1, 0>,
+    multiply_rows<Math<kMaxLanes, kMaximises>, true, true, 1, 0>,
     dot<Math<kMaxLanes, kMaximises>, true, 1, 1>,
     gather<Math<1, kMaximises>>,
     transpose<kIsExtended>,
     kIsExtended ? skip : rescale,
-    kIsExtended ? skip : scale_again};
+    kIsExtended ? skip : scale_again,
+    join_scalars<kIsExtended>,
+    split_scalars<kIsExtended>};
 
 }  // namespace
 
 const DenseKernels* target_kernels() {
-  constexpr auto kTiles = std::make_index_sequence<kMaxTile * kMaxTile>();
+  constexpr auto kTiles = std::make_index_sequence<kMaxTile*(kMaxTile + 1)>();
   static constexpr DenseKernels kKernels = {
       Plain<kMaxLanes>::kLanes,
       kMaxTileWidth,

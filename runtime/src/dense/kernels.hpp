@@ -11,8 +11,8 @@ namespace fulldo::runtime {
 constexpr std::size_t kMaxTile = 4;
 
 struct DenseKernels {
-  /// By rows and then by vectors or columns, each less one.
-  using Tiles = std::array<std::array<Kernel, kMaxTile>, kMaxTile>;
+  /// By rows less one, and then by vectors or columns. 0 is for a width of less than a vector.
+  using Tiles = std::array<std::array<Kernel, kMaxTile + 1>, kMaxTile>;
   /// By whether the rows leave `a` where it is, so that they can share its loads.
   using Products = std::array<Tiles, 2>;
 

@@ -16,10 +16,11 @@ namespace fulldo::runtime {
 /// freed last, which is the one most likely to be in cache when the program runs.
 class Pool {
  public:
-  explicit Pool(std::size_t max_ranges) : free_(max_ranges) {}
+  explicit Pool(std::size_t max_ranges) : free_(max_ranges), free_small_(max_ranges) {}
 
   void clear() {
     free_.clear();
+    free_small_.clear();
     end_ = hidden_ = 0;
   }
 
@@ -29,6 +30,12 @@ class Pool {
 
   std::size_t take(std::size_t size) {
     size = padded(size);
+    if (size == kSmall) {
+      if (free_small_.empty()) return take_new(size);
+      const std::size_t offset = free_small_.back();
+      free_small_.truncate(free_small_.size() - 1);
+      return offset;
+    }
     for (std::size_t i = free_.size(); i-- > first_searched();) {
       Range& range = free_[i];
       if (range.size < size) continue;
@@ -46,6 +53,7 @@ class Pool {
   void give_back(std::size_t offset, std::size_t size) {
     Range freed{offset, padded(size)};
     FULLDO_ASSERT(freed.offset + freed.size <= end_);
+    if (freed.size == kSmall) return free_small_.push_back(offset);
     for (std::size_t i = free_.size(), first = first_searched(); i-- > first;) {
       const Range other = free_[i];
       FULLDO_ASSERT(other.offset + other.size <= freed.offset ||
@@ -61,7 +69,10 @@ class Pool {
 
   /// Until reveal(), hands out none of the ranges that are free now, since another thread may be
   /// using them. Returns what to pass to reveal().
-  std::size_t hide() { return std::exchange(hidden_, free_.size()); }
+  std::size_t hide() {
+    free_small_.clear();
+    return std::exchange(hidden_, free_.size());
+  }
   void reveal(std::size_t hidden_before) { hidden_ = hidden_before; }
 
   /// The end of the furthest range ever handed out.
@@ -73,6 +84,8 @@ class Pool {
     std::size_t size;
   };
 
+  /// Most tables have this size, and need no search.
+  static constexpr std::size_t kSmall = ir::kTablePadding;
   /// Looking at only the latest ranges keeps laying out a program linear.
   static constexpr std::size_t kSearched = 12;
 
@@ -81,6 +94,7 @@ class Pool {
   }
 
   FixedVector<Range> free_;
+  FixedVector<std::size_t> free_small_;
   std::size_t end_ = 0;
   std::size_t hidden_ = 0;
 };

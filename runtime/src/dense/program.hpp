@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "runtime/src/answers/results.hpp"
 #include "runtime/src/fixed_vector.hpp"
 #include "runtime/src/techniques.hpp"
 
@@ -30,9 +31,8 @@ constexpr std::uint32_t kAnswerBase = 1;
 constexpr std::uint32_t kTableBase = 2;
 constexpr std::uint32_t kFirstCursorBase = 3;
 
-/// Among the answers, a zero and P(e) come first, then the states, and then the parameters.
-constexpr std::uint32_t kEvidenceAnswer = 1;
-constexpr std::uint32_t kFirstStateAnswer = 2;
+/// The rows that dense layers take at once, where they run in lanes.
+constexpr std::size_t kLaneRows = 8;
 
 struct Stride {
   std::uint32_t variable;
@@ -46,11 +46,30 @@ struct Cursor {
   std::uint32_t strides_end;
 };
 
-/// A variable's λ or PIT leaves, which each query writes.
+/// A variable's leaves, which each query writes.
 struct Input {
+  /// θ is an input only in lanes, or where some rows of a cover take the PIT in its place.
+  enum class Kind : std::uint8_t { kLambda, kPit, kTheta };
+
   std::uint32_t variable;
-  bool is_pit;
+  Kind kind;
   std::size_t offset;
+  /// In lanes: a PIT without an axis, which has only the leaf of each row's pinned state.
+  bool is_pinned = false;
+  /// For θ in lanes, among the program's: the strides of the pinned axes, and the loops over the
+  /// others.
+  std::uint32_t first_stride = 0;
+  std::uint32_t strides_end = 0;
+  std::uint32_t first_loop = 0;
+  std::uint32_t loop_count = 0;
+};
+
+/// A table without axes. P(e) is the product of them all.
+struct Scalar {
+  Address value;
+  Address derivative;
+  bool has_rows;
+  bool has_derivative = false;
 };
 
 struct Loop {
@@ -61,16 +80,18 @@ struct Loop {
 };
 
 enum class Operation : std::uint8_t {
-  kScaledRows,  ///< out[i] = Σ a[i] × b, for i across the width.
-  kPairedRows,  ///< out[i] = Σ a[i] × b[i]
-  kDot,         ///< out = Σ Σ_i a[i] × b[i]
-  kGather,      ///< out[i] = Σ a[gathers[i]]
-  kTranspose,   ///< out[j][i] = a[i][j], with the offsets of the rows of each in the gathers.
-  kRescale,     ///< Multiplies a table by a power of 2 that brings it near 1, and records it.
-  kScaleAgain,  ///< Multiplies that table's derivative by the same power.
+  kScaledRows,    ///< out[i] = Σ a[i] × b, for i across the width.
+  kPairedRows,    ///< out[i] = Σ a[i] × b[i]
+  kDot,           ///< out = Σ Σ_i a[i] × b[i]
+  kGather,        ///< out[i] = Σ a[gathers[i]]
+  kTranspose,     ///< out[j][i] = a[i][j], with the offsets of the rows of each in the gathers.
+  kRescale,       ///< Multiplies a table by a power of 2 that brings it near 1, and records it.
+  kScaleAgain,    ///< Multiplies that table's derivative by the same power.
+  kJoinScalars,   ///< out = the product of the scalars, rescaled in the same way.
+  kSplitScalars,  ///< Writes the derivative of that product in each scalar.
 };
 
-constexpr std::size_t kOperationCount = 7;
+constexpr std::size_t kOperationCount = 9;
 
 constexpr bool is_product(Operation operation) { return operation <= Operation::kDot; }
 
@@ -83,6 +104,7 @@ struct Memory {
   double* const* bases;
   const Loop* loops;
   const std::uint32_t* gathers;
+  const Scalar* scalars;
   int* shifts;
   std::size_t exponent_distance;
 };
@@ -100,11 +122,11 @@ struct Step {
   Address b;
   /// Consecutive entries, which kernels take a vector at a time.
   std::uint32_t width = 1;
-  /// Into the program's gathers or shifts.
+  /// Into the program's gathers or shifts. For a dot, into its loops: that of the columns, which do
+  /// not move `b`.
   std::uint32_t index = 0;
-  /// Kernels keep several of these in registers. Only a dot has columns, which do not move `b`.
+  /// Kernels keep several of these in registers.
   Loop rows;
-  Loop columns;
   Loop inner_sum;
   /// The program's loops from here are the outer ones and then the further sums, inner first.
   std::uint32_t first_loop = 0;
@@ -138,6 +160,7 @@ struct Program {
   FixedVector<Cursor> cursors;
   FixedVector<Stride> strides;
   FixedVector<Input> inputs;
+  FixedVector<Scalar> scalars;
   /// By their beginning, and an enclosing fork before those inside it.
   FixedVector<Fork> forks;
   /// The steps before this are the bottom-up pass, and the rest are the top-down pass.

@@ -1,7 +1,8 @@
 // One plan serves every query, because dropping a leaf or an axis from a contraction tree leaves a
 // smaller tree that is still right. A table that reaches neither a finding nor an answer sums to 1,
 // and is dropped. A variable that the row pins needs no axis. A forced variable's θ becomes its
-// PIT.
+// PIT. Findings often cut the network into parts, so a table that is left without axes goes
+// straight to the root, and is not multiplied into the tables above it.
 
 #include "runtime/src/dense/projection.hpp"
 
@@ -18,6 +19,9 @@
 namespace fulldo::runtime {
 namespace {
 
+/// A plan of a pattern's own may have a layer of so many more axes than any of the circuit's.
+constexpr std::size_t kSpareAxes = 2;
+
 std::size_t most_in_any_plan(const ir::CircuitContents& circuit,
                              std::size_t ir::PlanShape::* count) {
   std::size_t most = 0;
@@ -27,22 +31,31 @@ std::size_t most_in_any_plan(const ir::CircuitContents& circuit,
 
 }  // namespace
 
-Projection::Projection(const ir::CircuitContents& circuit, const Thresholds& thresholds)
+Projection::Projection(const ir::CircuitContents& circuit, const Thresholds& thresholds,
+                       std::uint32_t rows)
     : circuit_(circuit),
       factors_(circuit.dense_factors()),
       thresholds_(thresholds),
-      max_layer_axes_(most_in_any_plan(circuit, &ir::PlanShape::max_layer_axes)),
+      max_layer_axes_(most_in_any_plan(circuit, &ir::PlanShape::max_layer_axes) + kSpareAxes),
+      rows_(rows),
       needed_(factors_.size()),
       is_needed_(factors_.size()),
       mentions_(factors_.size()),
       sliced_(factors_.size()),
       variables_(factors_.size()),
       projected_(factors_.size()),
-      // Each variable can have θ, λ, their product and a layer, and the root multiplies by 1.
+      // Each variable can have θ, λ, their product and a layer, and then there is the root.
       // A layer that sums and then maximises takes two more.
       nodes_(std::size_t{maximises(circuit.scope) ? 6U : 4U} * factors_.size() + 3),
       // The plan counts the axes of θ once, and here λ and their product have them too.
-      axes_(3 * most_in_any_plan(circuit, &ir::PlanShape::loop_axes)) {
+      axes_(3 * most_in_any_plan(circuit, &ir::PlanShape::loop_axes)),
+      scalars_(factors_.size()),
+      replanner_(factors_,
+                 {axes_.capacity() / 3, max_layer_axes_,
+                  ir::WorkspaceSize(factors_, circuit.shapes, {}).tables},
+                 thresholds.projecting.entry),
+      has_children_(factors_.size()) {
+  for (const std::uint32_t parent : factors_.parent_list) has_children_[parent] = true;
   for (const ir::Plan& plan : circuit.plans) {
     std::vector<bool>& has = plan_has_.emplace_back(factors_.size());
     for (const std::uint32_t leaf : plan.leaves) has[leaf] = true;
@@ -100,54 +113,122 @@ void Projection::project(const Pattern& pattern) {
   is_bounded_ = pattern.task() == Task::kAssignmentBound ? pattern.asked_flags()
                                                          : std::span<const std::uint8_t>();
 
-  const ir::Plan* best = nullptr;
-  const ir::Plan* built = nullptr;
-  double least_terms = std::numeric_limits<double>::infinity();
-  for (std::size_t plan = 0; plan < plan_has_.size(); ++plan) {
-    if (least_terms <
-        thresholds_.projecting.worth_another_plan * static_cast<double>(needed_.size()))
-      break;
-    if (!std::ranges::all_of(needed_, [&](std::uint32_t v) { return plan_has_[plan][v]; }))
-      continue;
-    built = &circuit_.plans[plan];
-    const double terms = build(pattern, *built);
-    if (terms >= thresholds_.projecting.clearly_fewer_terms * least_terms) continue;
-    least_terms = terms;
-    has_later_plan_ = best != nullptr;
-    best = built;
-  }
-  if (plan_has_.empty()) {
-    throw Error(Errc::kOutOfScope,
-                "this question needs dense layers, and the network is too wide to have them; ask "
-                "for P(e), marginals or the sweep, or raise " +
-                    setting("max_memory"));
-  }
-  if (best == nullptr) reject_circuit("its dense layers lack a variable that its scope promises");
-  if (best != built) build(pattern, *best);
-
+  build_best_plan(pattern);
   if (pattern.task() == Task::kMarginals) place_marginals(pattern);
   for (const Node& node : nodes().first(nodes_.size() - 1)) {
     if (node.needs_derivative()) nodes_[node.parent].passes_derivative = true;
   }
 }
 
+bool Projection::serves(std::size_t plan) const {
+  return std::ranges::all_of(needed_,
+                             [&](std::uint32_t variable) { return plan_has_[plan][variable]; });
+}
+
+bool Projection::cuts_arcs(const Pattern& pattern) const {
+  return !pattern.intervened().empty() ||
+         std::ranges::any_of(pattern.observed(), [&](std::uint32_t variable) {
+           return has_children_[variable] && pattern.finding(variable) == Pattern::kSomeState;
+         });
+}
+
+// Each further plan is tried only while the best so far costs enough to repay the time.
+void Projection::build_best_plan(const Pattern& pattern) {
+  if (plan_has_.empty()) {
+    throw Error(Errc::kOutOfScope,
+                "this question needs dense layers, and the network is too wide to have them; ask "
+                "for P(e), marginals or the sweep, or raise " +
+                    setting("max_memory"));
+  }
+  std::size_t best = 0;
+  while (!serves(best)) {
+    if (++best == plan_has_.size())
+      reject_circuit("its dense layers lack a variable that its scope promises");
+  }
+  const Thresholds::Projecting& thresholds = thresholds_.projecting;
+  const auto variables = static_cast<double>(needed_.size());
+  const bool needs_few =
+      variables < thresholds.small_share * static_cast<double>(circuit_.plans[best].leaves.size());
+  is_passing_ = !pattern.key().is_cover && (needs_few || cuts_arcs(pattern));
+  // A maximum, or a slice, relies on what the compiler planned for it.
+  const bool may_replan = is_maximised_.empty() && is_bounded_.empty() && !circuit_.has_slices();
+  techniques_ = 0;
+  if (may_replan && needs_few && build_own_plan(pattern, thresholds.worth_another_plan * variables))
+    return;
+
+  const auto build_plan = [&](std::size_t number) {
+    const ir::Plan& plan = circuit_.plans[number];
+    return build(pattern, {plan.leaves, plan.layers, plan.sliced});
+  };
+  double least = build_plan(best);
+  std::size_t built = best;
+  for (std::size_t plan = best + 1; plan < plan_has_.size(); ++plan) {
+    if (least < thresholds.worth_another_plan * variables || !serves(plan)) continue;
+    const double cost = build_plan(built = plan);
+    if (cost >= thresholds.clearly_cheaper * least) continue;
+    least = cost;
+    best = plan;
+    techniques_ = bit_of(Technique::kLaterPlan);
+  }
+  const bool is_worth_replanning =
+      may_replan && least * rows_ > thresholds.worth_replanning * variables;
+  if (is_worth_replanning && build_own_plan(pattern, thresholds.clearly_cheaper * least)) return;
+  if (best != built) build_plan(best);
+}
+
+bool Projection::build_own_plan(const Pattern& pattern, double most) {
+  using enum Replanner::Rule;
+  const double worth_another =
+      thresholds_.projecting.worth_another_rule * static_cast<double>(needed_.size());
+  std::optional<Replanner::Rule> best;
+  bool holds_best = false;
+  for (const Replanner::Rule rule : {kLeastRatio, kLeastGrowth, kFewestTerms}) {
+    const double cost = replan(pattern, rule, most);
+    holds_best = cost <= most;
+    if (holds_best) best = rule;
+    most = std::min(most, cost);
+    if (most <= worth_another) break;
+  }
+  if (!best) return false;
+  if (!holds_best) (void)replan(pattern, *best, most);
+  build(pattern, {replanner_.leaves(), replanner_.layers(), {}});
+  techniques_ = bit_of(Technique::kOwnPlan);
+  return true;
+}
+
+double Projection::replan(const Pattern& pattern, Replanner::Rule rule, double most) {
+  replanner_.clear();
+  const auto add_axis = [&](std::uint32_t variable) {
+    if (keeps_axis(pattern, variable)) replanner_.add_axis(variable);
+  };
+  for (const std::uint32_t variable : needed_) {
+    replanner_.add_table(variable);
+    add_axis(variable);
+    if (!pattern.is_cut(variable)) std::ranges::for_each(factors_.parents(variable), add_axis);
+  }
+  return replanner_.plan(rule, most);
+}
+
 bool Projection::answers_theta(const Pattern& pattern, std::uint32_t variable) const {
   if (pattern.task() == Task::kSweep) return pattern.is_asked(variable);
   const std::uint32_t owner = factors_.owner[variable];
   return pattern.traits().differentiates_theta && pattern.is_asked(owner) &&
-         pattern.intervention(owner) == kNone &&
-         factors_.table_offset[variable] < factors_.parameter_count;
+         !pattern.is_cut(owner) && factors_.table_offset[variable] < factors_.parameter_count;
 }
 
 bool Projection::keeps_axis(const Pattern& pattern, std::uint32_t variable) const {
   if (factors_.cardinality[variable] == 1) return false;
-  // Derivatives are wanted at the states that the row rules out too.
-  if (pattern.traits().differentiates_theta) return true;
+  // Derivatives are wanted at the states that the row rules out too, and in lanes each row's counts
+  // must lie in the same places.
+  if (pattern.task() == Task::kDerivatives ||
+      (pattern.task() == Task::kExpectedCounts && rows_ > 1)) {
+    return true;
+  }
   if (pattern.finding(variable) == Pattern::kSomeState) return false;
   return pattern.intervention(variable) != Pattern::kSomeState || answers_theta(pattern, variable);
 }
 
-double Projection::build(const Pattern& pattern, const ir::Plan& plan) {
+double Projection::build(const Pattern& pattern, const PlanView& plan) {
   for (const std::uint32_t variable : needed_) {
     mentions_[variable] = keeps_axis(pattern, variable) ? 1 : 0;
   }
@@ -159,7 +240,7 @@ double Projection::build(const Pattern& pattern, const ir::Plan& plan) {
     slices *= factors_.cardinality[variable];
   }
   for (const std::uint32_t variable : needed_) {
-    if (pattern.intervention(variable) != kNone) continue;
+    if (pattern.is_cut(variable)) continue;
     for (const std::uint32_t parent : factors_.parents(variable)) {
       if (has_axis(parent)) ++mentions_[parent];
     }
@@ -167,26 +248,42 @@ double Projection::build(const Pattern& pattern, const ir::Plan& plan) {
 
   nodes_.clear();
   axes_.clear();
+  scalars_.clear();
   const auto leaves = static_cast<std::uint32_t>(plan.leaves.size());
   const auto node_for = [&](std::uint32_t node) {
     if (node >= leaves) return projected_[node - leaves];
     const std::uint32_t variable = plan.leaves[node];
-    return is_needed_[variable] != 0 ? add_family(pattern, variable) : kNoIndex;
+    return is_needed_[variable] != 0 ? unless_scalar(add_family(pattern, variable)) : kNoIndex;
   };
   for (std::size_t layer = 0; layer < plan.layers.size(); ++layer) {
     const std::uint32_t left = node_for(plan.layers[layer].left);
     const std::uint32_t right = node_for(plan.layers[layer].right);
-    projected_[layer] =
-        left != kNoIndex && right != kNoIndex ? add_layer(left, right) : std::min(left, right);
+    projected_[layer] = left != kNoIndex && right != kNoIndex
+                            ? unless_scalar(add_layer(left, right))
+                            : std::min(left, right);
   }
-  std::uint32_t root = leaves == 0 ? kNoIndex : node_for(plan.node_count() - 1);
-  while (root == kNoIndex || nodes_[root].kind != NodeKind::kLayer) {
-    const std::uint32_t one = add_leaf(NodeKind::kOnes, kNoIndex, false);
-    root = root == kNoIndex ? one : add_layer(root, one);
+  if (leaves == 1) node_for(0);
+
+  double cost = 0;
+  for (const Node& node : nodes_) {
+    if (node.kind == NodeKind::kLayer)
+      cost += node.terms + thresholds_.projecting.entry * node.size;
   }
-  FULLDO_ASSERT(root + 1 == nodes_.size() && axes(nodes_[root]).empty());
-  nodes_[root].is_rescaled = nodes_[root].is_constant = false;
-  return slices * nodes_[root].subtree_terms;
+  const auto index = static_cast<std::uint32_t>(nodes_.size());
+  Node& root = nodes_.emplace_back(Node{.kind = NodeKind::kRoot});
+  for (const std::uint32_t scalar : scalars_) {
+    nodes_[scalar].parent = index;
+    root.subtree_terms += nodes_[scalar].subtree_terms;
+  }
+  return slices * cost;
+}
+
+std::uint32_t Projection::unless_scalar(std::uint32_t node) {
+  if (!axes(nodes_[node]).empty()) return node;
+  // The root keeps its own product in range.
+  nodes_[node].is_rescaled = false;
+  scalars_.push_back(node);
+  return kNoIndex;
 }
 
 std::uint32_t Projection::add_family(const Pattern& pattern, std::uint32_t variable) {
@@ -199,9 +296,12 @@ std::uint32_t Projection::add_family(const Pattern& pattern, std::uint32_t varia
   const bool multiplies = has_lambda || answers_lambda || is_private;
   if (multiplies && has_axis(variable)) ++mentions_[variable];
 
-  const std::uint32_t table =
-      add_leaf(pattern.intervention(variable) == kNone ? NodeKind::kTheta : NodeKind::kPit,
-               variable, answers_theta(pattern, variable));
+  const std::uint32_t table = add_leaf(pattern.is_cut(variable) ? NodeKind::kPit : NodeKind::kTheta,
+                                       variable, answers_theta(pattern, variable));
+  if (pattern.intervention(variable) == Pattern::kSometimes) {
+    nodes_[table].is_sometimes_forced = true;
+    nodes_[table].is_constant = false;
+  }
   if (finding != kNone) nodes_[table].lost_bits = thresholds_.rescaling.bits_lost_to_a_finding;
   if (!multiplies) return table;
   return add_layer(

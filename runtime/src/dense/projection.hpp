@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "circuits/ir/contents.hpp"
+#include "runtime/src/dense/replanner.hpp"
 #include "runtime/src/pattern/pattern.hpp"
+#include "runtime/src/techniques.hpp"
 #include "runtime/src/thresholds.hpp"
 
 namespace fulldo::runtime {
@@ -15,6 +17,7 @@ constexpr std::uint32_t kNoIndex = std::numeric_limits<std::uint32_t>::max();
 
 enum class NodeKind : std::uint8_t {
   kLayer,
+  kRoot,  ///< The product of all the tables that have no axes.
   kTheta,
   kLambda,
   kPit,   ///< A partial intervention table (PIT), which needs no axes for the parents.
@@ -30,6 +33,8 @@ struct Node {
   /// An answer needs the derivative of a node below it.
   bool passes_derivative = false;
   bool is_rescaled = false;
+  /// It is a table of θ, for which some rows of a cover take the PIT.
+  bool is_sometimes_forced = false;
   /// It is a layer that takes the largest of its terms, in place of their sum.
   bool maximises = false;
   std::uint32_t variable = kNoIndex;
@@ -57,17 +62,25 @@ struct Node {
 /// nor an answer lose their leaves, and variables that the row pins lose their axes.
 class Projection {
  public:
-  Projection(const ir::CircuitContents& circuit, const Thresholds& thresholds);
+  /// `rows` is 1, or kLaneRows for a Cover.
+  Projection(const ir::CircuitContents& circuit, const Thresholds& thresholds,
+             std::uint32_t rows = 1);
+
+  [[nodiscard]] std::uint32_t rows() const { return rows_; }
 
   /// Finds the variables whose tables the pattern needs, and returns how many there are.
   std::size_t select(const Pattern& pattern);
   /// Builds the tree, after select(), from the plan that suits the pattern best.
   void project(const Pattern& pattern);
 
-  /// In post order. The last is a layer with no axes, whose value is P(e).
+  /// In post order. The last is the root, whose value is P(e).
   [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
-  /// Whether an earlier plan would have served too.
-  [[nodiscard]] bool has_later_plan() const { return has_later_plan_; }
+  /// The root's operands.
+  [[nodiscard]] std::span<const std::uint32_t> scalars() const { return scalars_; }
+  /// Whether the pattern is of a kind that seldom lasts, so that writing its program must be quick.
+  [[nodiscard]] bool is_passing() const { return is_passing_; }
+  /// How the plan was come by.
+  [[nodiscard]] Techniques techniques() const { return techniques_; }
   [[nodiscard]] bool needs(std::uint32_t variable) const { return is_needed_[variable] != 0; }
   [[nodiscard]] bool has_axis(std::uint32_t variable) const { return mentions_[variable] > 0; }
   /// The variables that would have an axis, but that the plan slices on.
@@ -89,6 +102,13 @@ class Projection {
   [[nodiscard]] std::size_t max_layer_axes() const { return max_layer_axes_; }
 
  private:
+  /// As in ir::Plan.
+  struct PlanView {
+    std::span<const std::uint32_t> leaves;
+    std::span<const ir::Layer> layers;
+    std::span<const std::uint32_t> sliced;
+  };
+
   struct VariableFacts {
     std::uint32_t last_node;
     std::uint32_t marginal_node;
@@ -97,8 +117,16 @@ class Projection {
   };
 
   void check_may_maximise(const Pattern& pattern) const;
-  /// Returns the terms in all the slices.
-  double build(const Pattern& pattern, const ir::Plan& plan);
+  void build_best_plan(const Pattern& pattern);
+  [[nodiscard]] bool serves(std::size_t plan) const;
+  [[nodiscard]] bool cuts_arcs(const Pattern& pattern) const;
+  /// Builds a plan of the pattern's own, unless it would cost more than `most`.
+  [[nodiscard]] bool build_own_plan(const Pattern& pattern, double most);
+  [[nodiscard]] double replan(const Pattern& pattern, Replanner::Rule rule, double most);
+  /// Returns the cost: the terms in all the slices, and a charge for storing the tables.
+  double build(const Pattern& pattern, const PlanView& plan);
+  /// Returns the node, or kNoIndex if it has no axes and has gone to the root.
+  std::uint32_t unless_scalar(std::uint32_t node);
   [[nodiscard]] bool keeps_axis(const Pattern& pattern, std::uint32_t variable) const;
   std::uint32_t add_family(const Pattern& pattern, std::uint32_t variable);
   std::uint32_t add_leaf(NodeKind kind, std::uint32_t variable, bool is_answer);
@@ -115,7 +143,9 @@ class Projection {
   std::vector<std::vector<bool>> plan_has_;
 
   std::size_t max_layer_axes_;
-  bool has_later_plan_ = false;
+  std::uint32_t rows_;
+  bool is_passing_ = false;
+  Techniques techniques_ = 0;
   /// For each variable, or empty if the task only sums.
   std::span<const std::uint8_t> is_maximised_;
   /// The same for a bound: a layer maximises if it ends only such variables, and none is carried.
@@ -131,6 +161,9 @@ class Projection {
   std::vector<std::uint32_t> projected_;
   FixedVector<Node> nodes_;
   FixedVector<ir::Axis> axes_;
+  FixedVector<std::uint32_t> scalars_;
+  Replanner replanner_;
+  std::vector<bool> has_children_;
 };
 
 }  // namespace fulldo::runtime

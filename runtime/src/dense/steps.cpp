@@ -8,6 +8,8 @@
 #include <bit>
 #include <utility>
 
+#include "runtime/src/dense/small_kernels.hpp"
+
 namespace fulldo::runtime {
 namespace {
 
@@ -36,11 +38,49 @@ void StepWriter::append(Step& step, Loops& outer, Loops& sums, double cycles) {
     program_.loops.push_back(loop);
   }
   for (const Loop& loop : sums.list()) program_.loops.push_back(loop);
+  count(step, cycles);
+}
+
+void StepWriter::count(Step& step, double cycles) {
   step.cycles = static_cast<float>(thresholds_.step + cycles);
   (step.is_constant ? program_.constant_cycles : program_.cycles) += step.cycles;
 }
 
+// Choosing a tile would take longer than so few terms do.
+void StepWriter::multiply_few(const Frame& frame, Table out, Table a, Table b, bool is_constant,
+                              double terms) {
+  Step& step =
+      program_.steps.emplace_back(Step{runtime::multiply_few, out.address, a.address, b.address});
+  step.is_constant = is_constant;
+  step.first_loop = static_cast<std::uint32_t>(program_.loops.size());
+  for (const bool is_sum : {false, true}) {
+    Loop& longest = is_sum ? step.inner_sum : step.rows;
+    for (const FrameAxis& axis : frame.axes) {
+      Loop loop{axis.extent, axis.strides[out.role], axis.strides[a.role], axis.strides[b.role]};
+      if ((loop.out == 0) != is_sum || (loop.out | loop.a | loop.b) == 0) continue;
+      if (loop.extent > longest.extent) std::swap(loop, longest);
+      if (loop.extent == 1) continue;
+      program_.loops.push_back(loop);
+      ++(is_sum ? step.sum_count : step.outer_count);
+      if (!is_sum) step.turns *= loop.extent;
+    }
+  }
+  count(step, thresholds_.single_term * terms);
+}
+
 void StepWriter::multiply(const Frame& frame, Table out, Table a, Table b, bool is_constant) {
+  if (out.rows > 1) {
+    if (a.rows == 1) std::swap(a, b);
+    return multiply_directly(frame, 0, false, out, a, b, is_constant);
+  }
+  double terms = 1;
+  for (const FrameAxis& axis : frame.axes) {
+    const auto strides = axis.strides[out.role] | axis.strides[a.role] | axis.strides[b.role];
+    terms *= strides != 0 ? axis.extent : 1;
+  }
+  if (terms <= haste * thresholds_.few_terms)
+    return multiply_few(frame, out, a, b, is_constant, terms);
+
   const auto has_vector = [&](Table table) { return frame.axes[0].strides[table.role] != 0; };
   std::size_t vector_axes = 0;
   std::size_t width = 1;
@@ -107,10 +147,12 @@ void StepWriter::multiply_directly(const Frame& frame, std::size_t vector_axes, 
   Step& step = program_.steps.emplace_back();
   step.is_constant = is_constant;
   for (const FrameAxis& axis : frame.axes.first(vector_axes)) step.width *= axis.extent;
-  const bool is_symmetric = vector_axes == 0 || frame.axes[0].strides[b.role] != 0;
-  step.operation = is_dot                            ? Operation::kDot
-                   : is_symmetric && vector_axes > 0 ? Operation::kPairedRows
-                                                     : Operation::kScaledRows;
+  step.width *= out.rows;
+  const bool is_paired = b.rows > 1 || (vector_axes > 0 && frame.axes[0].strides[b.role] != 0);
+  const bool is_symmetric = is_paired || step.width == 1;
+  step.operation = is_dot      ? Operation::kDot
+                   : is_paired ? Operation::kPairedRows
+                               : Operation::kScaledRows;
 
   // `a` is the operand that rows can share, so let it be the one that lacks more of the result.
   const std::span<const FrameAxis> looped = frame.axes.subspan(vector_axes);
@@ -140,8 +182,8 @@ void StepWriter::multiply_directly(const Frame& frame, std::size_t vector_axes, 
   Loops outer;
   Loops sums;
   for (const FrameAxis& axis : looped) {
-    const Loop loop{axis.extent, axis.strides[out.role], axis.strides[a.role],
-                    axis.strides[b.role]};
+    const Loop loop{axis.extent, axis.strides[out.role] * out.rows, axis.strides[a.role] * a.rows,
+                    axis.strides[b.role] * b.rows};
     if (loop.out != 0) {
       outer.insert(loop, order);
     } else if (loop.a != 0 || loop.b != 0) {
@@ -151,23 +193,31 @@ void StepWriter::multiply_directly(const Frame& frame, std::size_t vector_axes, 
   outer.join();
   sums.join();
 
-  tile(step, outer);
+  tile(step, outer, false);
   append(step, outer, sums, outputs * (vectors_in(step.width, kernels_) * (summed + 1) + 2));
 }
 
-void StepWriter::tile(Step& step, Loops& outer) const {
+void StepWriter::tile(Step& step, Loops& outer, bool is_copy) {
   const bool is_dot = step.operation == Operation::kDot;
   const auto vectors = static_cast<std::size_t>(vectors_in(step.width, kernels_));
   step.rows = outer.take_longest([](const Loop& loop) { return loop.a == 0; });
+  // A copy reads its source in runs as long as it can, or each row would wait for memory.
+  if (step.rows.extent == 1 && is_copy) {
+    step.rows = outer.take_longest([&](const Loop& loop) { return loop.a == step.width; });
+  }
   if (step.rows.extent == 1 && (is_dot || vectors < 3)) step.rows = outer.take_longest();
   const bool is_shared = step.rows.a == 0;
-  if (is_dot && is_shared) {
-    step.columns = outer.take_longest([](const Loop& loop) { return loop.b == 0; });
+  Loop columns;
+  if (is_dot) {
+    if (is_shared) columns = outer.take_longest([](const Loop& loop) { return loop.b == 0; });
+    step.index = static_cast<std::uint32_t>(program_.loops.size());
+    program_.loops.push_back(columns);
   }
-  const std::size_t tile_width =
-      is_shared ? tile_size(is_dot ? step.columns.extent : vectors, kernels_.max_tile_width) : 1;
+  std::size_t tile_width =
+      is_shared ? tile_size(is_dot ? columns.extent : vectors, kernels_.max_tile_width) : 1;
+  if (!is_dot && step.width < kernels_.lanes) tile_width = 0;
   step.kernel = kernels_.products[static_cast<std::size_t>(step.operation)][is_shared ? 1 : 0]
-                                 [tile_size(step.rows.extent, kMaxTile) - 1][tile_width - 1];
+                                 [tile_size(step.rows.extent, kMaxTile) - 1][tile_width];
 }
 
 void StepWriter::add_offsets(Loops& loops, std::uint32_t Loop::* stride) {
@@ -202,7 +252,7 @@ void StepWriter::copy(const Frame& frame, Table out, Table from, bool is_constan
         outer.take_part(&Loop::out, 1, static_cast<std::uint32_t>(4 * thresholds_.max_width))
             .extent;
     step.b = one_;
-    tile(step, outer);
+    tile(step, outer, true);
     append(step, outer, sums, 2 * terms / step.width * vectors_in(step.width, kernels_));
     return;
   }
@@ -260,16 +310,28 @@ void StepWriter::copy_by_offsets(Step& step, Loops& outer, Loops& sums, double t
   append(step, outer, sums, cycles);
 }
 
-void StepWriter::scale(Operation operation, Address table, std::size_t size, std::uint32_t shift) {
+void StepWriter::scale(Operation operation, Table table, std::size_t size, std::uint32_t shift) {
   Step& step = program_.steps.emplace_back();
   step.kernel = kernels_.plain[static_cast<std::size_t>(operation)];
+  if (table.rows > 1)
+    step.kernel = operation == Operation::kRescale ? rescale_lanes : scale_lanes_again;
   step.operation = operation;
-  step.out = table;
+  step.out = table.address;
   step.width = static_cast<std::uint32_t>(size);
   step.index = shift;
   program_.techniques |= bit_of(Technique::kRescaling);
-  Loops none;
-  append(step, none, none, static_cast<double>(size) / 4);
+  count(step, static_cast<double>(size) / 4);
+}
+
+void StepWriter::take_scalars(Operation operation, Table product, std::uint32_t shift) {
+  Step& step = program_.steps.emplace_back();
+  step.kernel = kernels_.plain[static_cast<std::size_t>(operation)];
+  step.operation = operation;
+  step.out = product.address;
+  step.width = static_cast<std::uint32_t>(program_.scalars.size());
+  step.rows.extent = product.rows;
+  step.index = shift;
+  count(step, thresholds_.scalar * step.width * product.rows);
 }
 
 }  // namespace fulldo::runtime

@@ -34,16 +34,25 @@ class StepWriter {
   /// `out` must have no gaps.
   void copy(const Frame& frame, Table out, Table from, bool is_constant);
 
-  void scale(Operation operation, Address table, std::size_t size, std::uint32_t shift);
+  /// `size` counts the lanes too.
+  void scale(Operation operation, Table table, std::size_t size, std::uint32_t shift);
+
+  /// The product of the program's scalars, or its derivatives.
+  void take_scalars(Operation operation, Table product, std::uint32_t shift);
 
   /// Whether long sums may be split, which takes scratch space.
   bool splits_sums = true;
+  /// Steps count as small up to this many times the threshold.
+  double haste = 1;
 
  private:
+  void multiply_few(const Frame& frame, Table out, Table a, Table b, bool is_constant,
+                    double terms);
+  void count(Step& step, double cycles);
   void multiply_directly(const Frame& frame, std::size_t vector_axes, bool is_dot, Table out,
                          Table a, Table b, bool is_constant);
   void copy_by_offsets(Step& step, Loops& outer, Loops& sums, double terms);
-  void tile(Step& step, Loops& outer) const;
+  void tile(Step& step, Loops& outer, bool is_copy);
   void add_offsets(Loops& loops, std::uint32_t Loop::* stride);
   void append(Step& step, Loops& outer, Loops& sums, double cycles);
 

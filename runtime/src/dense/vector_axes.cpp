@@ -164,7 +164,8 @@ class Chooser {
 
 std::array<bool, 2> choose_vector_axes(std::span<const Node> nodes, std::uint32_t layer,
                                        std::size_t lanes, const Thresholds::Vectors& costs,
-                                       Frame& frame) {
+                                       double haste, Frame& frame) {
+  if (nodes[layer].terms <= haste * costs.too_small_to_choose) return {};
   std::ranges::sort(frame.axes, [](const FrameAxis& a, const FrameAxis& b) {
     return a.last_node != b.last_node ? a.last_node > b.last_node : a.variable > b.variable;
   });
@@ -173,7 +174,7 @@ std::array<bool, 2> choose_vector_axes(std::span<const Node> nodes, std::uint32_
   Chooser chooser(nodes, layer, lanes, costs, frame.axes);
   chooser.try_consecutive(0);
   chooser.try_consecutive(1);
-  if (nodes[layer].terms > costs.too_small_to_copy) {
+  if (nodes[layer].terms > haste * costs.too_small_to_copy) {
     chooser.try_longest_lived([](bool, bool right, bool) { return !right; });
     chooser.try_longest_lived([](bool left, bool, bool) { return !left; });
     chooser.try_longest_lived(

@@ -22,9 +22,8 @@ namespace fulldo::runtime {
 inline void add_ancestors_after_cuts(const ir::Factors& factors, const Pattern& pattern,
                                      FixedVector<std::uint32_t>& members,
                                      std::span<std::uint8_t> is_member) {
-  ir::add_ancestors(factors, members, is_member, [&](std::uint32_t variable) {
-    return pattern.intervention(variable) != kNone;
-  });
+  ir::add_ancestors(factors, members, is_member,
+                    [&](std::uint32_t variable) { return pattern.is_cut(variable); });
 }
 
 class AncestralReachability {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <sys/mman.h>
 
+#include "circuits/support/memory.hpp"
 #include "fulldo/error.hpp"
 
 #if __has_include(<sanitizer/asan_interface.h>)
@@ -31,11 +32,7 @@ Workspace::Workspace(std::size_t entries)
                             (bytes_ >> 20U) + 1));
   }
   ASAN_POISON_MEMORY_REGION(data_ + entries, kMarginBytes);
-#ifdef MADV_HUGEPAGE
-  // Large tables are read with long strides, which small pages make slow.
-  constexpr std::size_t kWorthHugePages = std::size_t{16} << 20U;
-  if (bytes_ >= kWorthHugePages) madvise(data_, bytes_, MADV_HUGEPAGE);
-#endif
+  prefer_huge_pages(data_, bytes_);
 }
 
 Workspace::~Workspace() {

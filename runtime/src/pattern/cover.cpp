@@ -2,29 +2,63 @@
 
 #include <algorithm>
 
-namespace fulldo::runtime {
+#include "circuits/support/clones.hpp"
 
-bool Cover::set_rows(const Pattern& asking, const Batch& batch, std::size_t first,
-                     std::size_t end) {
-  const std::size_t count = kinds_.size();
-  const auto kind = [](State state) { return std::min(state, Pattern::kSomeState); };
-  Row shared(batch, first, count);
-  std::transform(shared.findings, shared.findings + count, kinds_.begin(), kind);
-  for (std::size_t number = first + 1; number < end; ++number) {
-    const Row row(batch, number, count);
+namespace fulldo::runtime {
+namespace {
+
+FULLDO_ALSO_FOR_AVX2 void find_ranges(const State* cells, std::size_t rows, std::size_t count,
+                                      State* __restrict lowest, State* __restrict highest) {
+  std::copy_n(cells, count, lowest);
+  std::copy_n(cells, count, highest);
+  for (std::size_t row = 1; row < rows; ++row) {
+    cells += count;
     for (std::size_t i = 0; i < count; ++i) {
-      kinds_[i] = kinds_[i] == kind(row.findings[i]) ? kinds_[i] : kLikelihood;
+      lowest[i] = std::min(lowest[i], cells[i]);
+      highest[i] = std::max(highest[i], cells[i]);
     }
-    State differs = 0;
-    for (std::size_t i = 0; row.interventions != nullptr && i < count; ++i) {
-      differs |= kind(row.interventions[i]) ^ kind(shared.interventions[i]);
-    }
-    if (differs != 0) return false;
   }
-  shared.findings = kinds_.data();
+}
+
+}  // namespace
+
+Cover::Cover(const ir::CircuitContents& circuit)
+    : factors_(circuit.factors),
+      pattern_(circuit, true),
+      findings_(factors_.visible),
+      interventions_(factors_.visible) {}
+
+void Cover::scan(const State* cells, std::size_t rows, State kind_if_varied, Column& column) {
+  find_ranges(cells, rows, factors_.visible, column.lowest.data(), column.highest.data());
+  int is_odd = 0;
+  int varies = 0;
+  for (std::size_t i = 0; i < factors_.visible; ++i) {
+    const State lowest = std::clamp(column.lowest[i], kLikelihood, Pattern::kSomeState);
+    const State highest = std::clamp(column.highest[i], kLikelihood, Pattern::kSomeState);
+    column.kinds[i] = lowest == highest ? lowest : kind_if_varied;
+    varies |= lowest ^ highest;
+    is_odd |= static_cast<int>(lowest < kNone) |
+              static_cast<int>(column.highest[i] >= static_cast<State>(factors_.cardinality[i]));
+  }
+  has_only_states_ &= is_odd == 0;
+  is_uniform_ &= varies == 0;
+}
+
+void Cover::set_rows(const Pattern& asking, const Batch& batch, std::size_t first,
+                     std::size_t end) {
+  const Row row(batch, first, factors_.visible);
+  has_only_states_ = serves_all_rows_ = is_uniform_ = true;
+  scan(row.findings, end - first, kLikelihood, findings_);
+  if (row.interventions != nullptr) {
+    scan(row.interventions, end - first, Pattern::kSometimes, interventions_);
+    for (std::size_t i = 0; !has_only_states_ && i < factors_.visible; ++i) {
+      serves_all_rows_ &=
+          interventions_.kinds[i] != Pattern::kSometimes || interventions_.lowest[i] == kNone;
+    }
+  }
   pattern_.copy_task(asking);
-  pattern_.set_row(shared);
-  return true;
+  pattern_.set_kinds(findings_.kinds.data(),
+                     row.interventions != nullptr ? interventions_.kinds.data() : nullptr);
 }
 
 }  // namespace fulldo::runtime

@@ -3,12 +3,37 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "circuits/support/checks.hpp"
+#include "circuits/support/clones.hpp"
 #include "fulldo/error.hpp"
 
 namespace fulldo::runtime {
+namespace {
+
+State kind_of(State state) { return std::min(state, Pattern::kSomeState); }
+
+struct Comparison {
+  bool differs;
+  bool has_bad_state;
+};
+
+/// This runs for every row, so it has no branch to stop it from being vectorised.
+FULLDO_ALSO_FOR_AVX2 Comparison compare(const State* states, std::uint32_t count, State least_state,
+                                        const std::uint32_t* cardinality, const State* kinds) {
+  State differs = 0;
+  int is_bad = 0;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    differs |= kind_of(states[i]) ^ kinds[i];
+    is_bad |= static_cast<int>(states[i] < least_state) |
+              static_cast<int>(states[i] >= static_cast<State>(cardinality[i]));
+  }
+  return {differs != 0, is_bad != 0};
+}
+
+}  // namespace
 
 Pattern::Pattern(const ir::CircuitContents& circuit, bool is_cover)
     : circuit_(circuit),
@@ -65,51 +90,52 @@ void Pattern::copy_task(const Pattern& other) {
   asked_state_count_ = other.asked_state_count_;
 }
 
-bool Pattern::read_kinds(const State* states, State least_kind, std::vector<State>& kinds,
+bool Pattern::read_kinds(const State* states, State least_state, std::vector<State>& kinds,
                          FixedVector<std::uint32_t>& members) {
   const std::uint32_t count = circuit_.factors.visible;
   const std::uint32_t* const cardinality = circuit_.factors.cardinality.data();
-  const auto is_bad = [&](std::uint32_t i) {
-    return static_cast<int>(states[i] < kLikelihood) |
-           static_cast<int>(states[i] >= static_cast<State>(cardinality[i]));
-  };
-  const auto kind = [&](std::uint32_t i) {
-    return std::max(std::min(states[i], kSomeState), least_kind);
-  };
-  // This loop runs for every row, so it has no branch to stop it from being vectorised.
-  State differs = 0;
-  for (std::uint32_t i = 0; i < count; ++i) {
-    differs |= (kind(i) ^ kinds[i]) | is_bad(i);
+  const Comparison found = compare(states, count, least_state, cardinality, kinds.data());
+  for (std::uint32_t i = 0; found.has_bad_state && i < count; ++i) {
+    if (states[i] < least_state || std::cmp_greater_equal(states[i], cardinality[i])) {
+      reject_state(circuit_.network[VariableId{i}], states[i]);
+    }
   }
-  if (differs == 0) return false;
+  if (!found.differs) return false;
 
-  int any_bad = 0;
-  for (std::uint32_t i = 0; i < count; ++i) any_bad |= is_bad(i);
-  for (std::uint32_t i = 0; any_bad != 0 && i < count; ++i) {
-    if (is_bad(i) != 0) reject_state(circuit_.network[VariableId{i}], states[i]);
-  }
-  for (std::uint32_t i = 0; i < count; ++i) kinds[i] = kind(i);
+  std::transform(states, states + count, kinds.begin(), kind_of);
   members.resize_for_overwrite(count);
   std::size_t size = 0;
-  for (std::uint32_t i = 0; i < count; ++i) {
-    members[size] = i;
-    size += static_cast<std::size_t>(kinds[i] != kNone);
+  // Most runs of a large network have no member, and a test of the whole run is quick.
+  constexpr std::uint32_t kRun = 16;
+  for (std::uint32_t first = 0; first < count; first += kRun) {
+    const std::uint32_t end = std::min(first + kRun, count);
+    if (end - first == kRun && std::memcmp(&kinds[first], nones_.data(), kRun * sizeof(State)) == 0)
+      continue;
+    for (std::uint32_t i = first; i < end; ++i) {
+      members[size] = i;
+      size += static_cast<std::size_t>(kinds[i] != kNone);
+    }
   }
   members.truncate(size);
   ++key_.row_changes;
   return true;
 }
 
-void Pattern::set_row(const Row& row) {
-  const State least_kind = task() == Task::kExpectedCounts ? kSomeState : kLikelihood;
-  if (read_kinds(row.findings, least_kind, findings_, observed_)) {
+void Pattern::set_row(const Row& row) { read(row.findings, row.interventions, kLikelihood); }
+
+void Pattern::set_kinds(const State* findings, const State* interventions) {
+  read(findings, interventions, kSometimes);
+}
+
+void Pattern::read(const State* findings, const State* interventions, State least_state) {
+  if (read_kinds(findings, least_state, findings_, observed_)) {
     weighted_.clear();
     for (const std::uint32_t variable : observed_) {
       if (findings_[variable] == kLikelihood) weighted_.push_back(variable);
     }
   }
-  if (row.interventions != nullptr || !intervened_.empty()) {
-    read_kinds(row.interventions != nullptr ? row.interventions : nones_.data(), kEveryState,
+  if (interventions != nullptr || !intervened_.empty()) {
+    read_kinds(interventions != nullptr ? interventions : nones_.data(), least_state,
                interventions_, intervened_);
   }
 }

@@ -34,6 +34,8 @@ class Pattern {
  public:
   /// In place of a state, since the pattern does not record which.
   static constexpr State kSomeState = 0;
+  /// In place of an intervention, in a Cover: some of its rows force the variable to a state.
+  static constexpr State kSometimes = -3;
 
   explicit Pattern(const ir::CircuitContents& circuit, bool is_cover = false);
 
@@ -42,6 +44,8 @@ class Pattern {
   void copy_task(const Pattern& other);
   /// Throws Error for a state that does not exist.
   void set_row(const Row& row);
+  /// Takes kinds in place of states. `interventions` may be null.
+  void set_kinds(const State* findings, const State* interventions);
 
   [[nodiscard]] const PatternKey& key() const { return key_; }
   [[nodiscard]] Task task() const { return key_.task; }
@@ -60,6 +64,10 @@ class Pattern {
   [[nodiscard]] State intervention(std::uint32_t variable) const {
     return interventions_[variable];
   }
+  /// Whether the arcs into the variable are cut in every row.
+  [[nodiscard]] bool is_cut(std::uint32_t variable) const {
+    return intervention(variable) != kNone && intervention(variable) != kSometimes;
+  }
   /// Whether the row leaves the variable only one state.
   [[nodiscard]] bool is_pinned(std::uint32_t variable) const {
     return finding(variable) == kSomeState || intervention(variable) == kSomeState ||
@@ -73,8 +81,9 @@ class Pattern {
 
  private:
   void begin_list(Task task, bool asks_all);
+  void read(const State* findings, const State* interventions, State least_state);
   /// Returns whether the kinds changed.
-  bool read_kinds(const State* states, State least_kind, std::vector<State>& kinds,
+  bool read_kinds(const State* states, State least_state, std::vector<State>& kinds,
                   FixedVector<std::uint32_t>& members);
 
   const ir::CircuitContents& circuit_;

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
-#include "runtime/src/pattern/pattern.hpp"
+#include "runtime/src/pattern/cover.hpp"
 
 namespace fulldo::runtime {
 
@@ -15,6 +16,12 @@ class ScopeCheck {
   /// Throws Error, with the declaration to change. `pattern` is that of `row`.
   void admit(const Pattern& pattern, const Row& row) {
     if (!is_general_) admit_to_declared(pattern, row);
+  }
+
+  /// Whether it would admit all the cover's rows if it admits one.
+  [[nodiscard]] bool admits_alike(const Cover& cover) const {
+    const auto is_fixed = [&](std::uint32_t variable) { return cover.is_fixed(variable); };
+    return is_general_ || (cover.is_uniform() && std::ranges::all_of(fixed_, is_fixed));
   }
 
  private:

@@ -14,7 +14,7 @@ enum class Task : std::uint8_t {
   kMarginals = static_cast<std::uint8_t>(Question::kMarginals),
   kSweep = static_cast<std::uint8_t>(Question::kSweep),
   kDerivatives = static_cast<std::uint8_t>(Question::kDerivatives),
-  /// The derivatives in θ alone. Every variable counts as observed, so that rows share a pattern.
+  /// The derivatives in θ alone. Those at the states that a row rules out are not needed.
   kExpectedCounts,
   kSample,
   kMostProbable,
@@ -33,7 +33,7 @@ struct TaskTraits {
   bool asks = false;
   /// Those must be targets in the circuit's scope.
   bool asks_targets = false;
-  /// It wants the derivative in each entry of θ, so no variable loses its axis.
+  /// It wants the derivatives in the entries of θ.
   bool differentiates_theta = false;
   /// In place of a top-down pass, it walks down the tables to choose states.
   bool decodes = false;

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "runtime/src/dense/engine.hpp"
+#include "runtime/src/dense/lanes.hpp"
 #include "runtime/src/pattern/cover.hpp"
-#include "runtime/src/pattern/row_reader.hpp"
 #include "runtime/src/sparse/engine.hpp"
 #include "runtime/src/thresholds.hpp"
 
@@ -16,25 +16,37 @@ namespace fulldo::runtime {
 
 /// A batch is routed in blocks of this many rows, which must stay whole for answers to repeat.
 [[nodiscard]] std::size_t rows_in_block(const ir::CircuitContents& circuit, Task task,
-                                        const Thresholds::Route& thresholds);
+                                        const Thresholds& thresholds);
 
-/// How the rows of a block are answered. With neither a tape nor a cover, each goes its own way.
+/// How the rows of a block are answered.
 struct BlockRoute {
-  /// To be run with a row in each lane.
+  enum class Kind : std::uint8_t {
+    kEachRow,
+    kTapeInLanes,
+    kDenseInLanes,
+    /// One row at a time, on the cover's dense layers.
+    kCovered,
+  };
+
+  Kind kind = Kind::kEachRow;
   const PricedTape* tape = nullptr;
-  /// For the dense layers.
-  const Pattern* cover = nullptr;
-  bool has_one_pattern = false;
 };
 
 /// Chooses the layers that answer a row, or a block of rows, by their estimated cycles. The choice
 /// depends on the rows alone, and not on earlier queries or on threads, so that answers repeat.
 class Router {
  public:
-  Router(const ir::CircuitContents& circuit, const Thresholds::Route& thresholds, RowReader& reader,
-         DenseEngine& dense, SparseEngine& sparse);
+  /// `lanes` may be null.
+  Router(const ir::CircuitContents& circuit, const Thresholds::Route& thresholds,
+         const Pattern& pattern, DenseEngine& dense, LaneEngine* lanes, SparseEngine& sparse);
 
-  /// The tape for the row that was read last, or null for the dense layers.
+  /// From now on, prices tapes as if they were machine code already.
+  void expect_machine_code() {
+    expects_code_ = true;
+    row_routes_ = {};
+  }
+
+  /// The tape for the pattern's row, or null for the dense layers.
   [[nodiscard]] const PricedTape* route_row() {
     const RowRoute& route = row_routes_[pattern_.traits().kept_at];
     return route.key == pattern_.key() ? route.tape : route_new_pattern();
@@ -42,8 +54,8 @@ class Router {
   /// Once that tape has left the range of a double, whether to run it on extended numbers.
   [[nodiscard]] bool should_extend(const PricedTape& tape);
 
-  /// Reads rows [first, end).
-  [[nodiscard]] BlockRoute route_block(const Batch& batch, std::size_t first, std::size_t end);
+  /// The pattern is that of one of the cover's rows, and each row is taken to cost as much.
+  [[nodiscard]] BlockRoute route_block(const Cover& cover, std::size_t rows);
 
  private:
   struct RowRoute {
@@ -51,31 +63,19 @@ class Router {
     const PricedTape* tape = nullptr;
   };
 
-  /// What the rows of a block have in common.
-  struct Survey {
-    /// A bit for each tape that is exact for every row.
-    std::uint64_t tapes = ~std::uint64_t{0};
-    /// Of consecutive rows with one pattern.
-    std::size_t runs = 0;
-    /// For the rows that have a tape of their own.
-    double tape_cycles = 0;
-    std::size_t rows_without_tape = 0;
-  };
-
   [[nodiscard]] const PricedTape* route_new_pattern();
-  [[nodiscard]] Survey survey(const Batch& batch, std::size_t first, std::size_t end);
-  [[nodiscard]] bool gains_from_cover(const Survey& survey, std::size_t rows);
+  [[nodiscard]] BlockRoute::Kind route_dense_block(const Cover& cover, std::size_t rows);
   [[nodiscard]] bool beats_dense(double tape_cycles);
   [[nodiscard]] bool has_usual_findings() const;
   [[nodiscard]] double usual_dense_cycles();
 
   const ir::CircuitContents& circuit_;
   const Thresholds::Route& thresholds_;
-  RowReader& reader_;
   const Pattern& pattern_;
   DenseEngine& dense_;
+  LaneEngine* lanes_;
   SparseEngine& sparse_;
-  Cover cover_;
+  bool expects_code_ = false;
   std::array<RowRoute, kKeptTasks> row_routes_;
   /// The variables that repeated queries most often observe: all that the scope requires, or else
   /// the childless ones.

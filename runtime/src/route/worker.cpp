@@ -1,8 +1,10 @@
 #include "runtime/src/route/worker.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "circuits/support/float_guard.hpp"
+#include "runtime/src/answers/counts.hpp"
 
 namespace fulldo::runtime {
 namespace {
@@ -15,14 +17,18 @@ constexpr double kCyclesForAState = 10;
 Worker::Worker(const ir::CircuitContents& circuit, const Thresholds& thresholds, StopCheck& stop,
                const SliceOptions& slice_options)
     : circuit_(circuit),
+      thresholds_(thresholds),
       variables_(circuit.factors.visible),
       stop_(stop),
       row_cycles_(kCyclesForAState * static_cast<double>(circuit.factors.state_count() + 1)),
       reader_(circuit),
       reachability_(circuit.factors, reader_.pattern()),
       dense_(circuit, thresholds, stop),
+      lanes_(LaneEngine::suits(circuit, thresholds)
+                 ? std::make_unique<LaneEngine>(circuit, thresholds)
+                 : nullptr),
       sparse_(circuit, thresholds.tape_cost),
-      router_(circuit, thresholds.route, reader_, dense_, sparse_),
+      router_(circuit, thresholds.route, reader_.pattern(), dense_, lanes_.get(), sparse_),
       answers_(circuit.factors, reader_.pattern(), reachability_),
       counts_(circuit.factors.parameter_count) {
   if (circuit.reduction || circuit.has_slices()) {
@@ -30,11 +36,29 @@ Worker::Worker(const ir::CircuitContents& circuit, const Thresholds& thresholds,
   }
 }
 
-void Worker::write(const Batch& batch, std::size_t row, const Results& results,
-                   const Output& output) {
+void Worker::prepare_tapes_with(HotTapes::Make make) {
+  if (make == nullptr || hot_) return;
+  if (can_write_machine_code()) router_.expect_machine_code();
+  hot_ = std::make_unique<HotTapes>(circuit_, thresholds_.preparing, pattern(), answers_, make);
+}
+
+void Worker::write(const Pattern& pattern, const Batch& batch, std::size_t row,
+                   const Results& results, const Output& output) {
   output.evidence[row] = results.evidence();
   if (output.form == Output::Form::kNothing) return;
-  answers_.write(Row(batch, row, variables_), results, output, row);
+  if (output.form == Output::Form::kCounts) {
+    return add_counts(circuit_.network, circuit_.factors, Row(batch, row, variables_), results,
+                      output.weights.empty() ? 1 : output.weights[row],
+                      {output.doubles, circuit_.factors.parameter_count});
+  }
+  answers_.write(pattern, Row(batch, row, variables_), results, output, row);
+}
+
+void Worker::write_covered(const Block& block, std::size_t row, const Results& results) {
+  const Cover& cover = reader_.cover();
+  const bool is_sweep = pattern().task() == Task::kSweep;
+  if (is_sweep && !cover.is_uniform()) reader_.read(block.batch, row);
+  write(is_sweep ? pattern() : cover.pattern(), block.batch, row, results, block.output);
 }
 
 Results Worker::run_dense(const Pattern& pattern, const Batch& batch, std::size_t row,
@@ -42,6 +66,10 @@ Results Worker::run_dense(const Pattern& pattern, const Batch& batch, std::size_
   count_row_work();
   ++(pattern.key().is_cover ? routes_.covered : routes_.dense);
   if (slices_) return slices_->run(pattern, Row(batch, row, variables_), threads);
+  // A run writes only the derivatives at the states that the row pins.
+  if (pattern.task() == Task::kExpectedCounts) {
+    dense_.clear_answers(first_parameter_slot(circuit_.factors) + circuit_.factors.parameter_count);
+  }
   const Results results = dense_.run(pattern, Row(batch, row, variables_), threads);
   if (results.exponents != nullptr) ++routes_.extended;
   return results;
@@ -52,12 +80,25 @@ Results Worker::run_dense(const Batch& batch, std::size_t row, Threads* threads)
   return run_dense(reader_.pattern(), batch, row, threads);
 }
 
+inline Results Worker::run_tape(const PricedTape& tape, const Batch& batch, std::size_t row) {
+  if (hot_) {
+    const Row cells(batch, row, variables_);
+    Results results{};
+    PreparedTape* const prepared = hot_->for_pattern(tape, tape.cycles);
+    if (prepared != nullptr || hot_->run_whole(tape, cells, results)) {
+      ++routes_.prepared;
+      return prepared != nullptr ? prepared->run(cells) : results;
+    }
+  }
+  return sparse_.run(*tape.tape, sparse_.row_kernel(), batch, row, 1);
+}
+
 inline Results Worker::run_row(const Batch& batch, std::size_t row, Threads* threads) {
   if (const PricedTape* const priced = router_.route_row()) {
     const ir::Tape& tape = *priced->tape;
     stop_.count(priced->cycles + row_cycles_);
     FloatGuard::forget();
-    const Results results = sparse_.run(tape, sparse_.row_kernel(), batch, row, 1);
+    const Results results = run_tape(*priced, batch, row);
     if (!FloatGuard::out_of_range()) {
       ++routes_.tape;
       return results;
@@ -74,45 +115,104 @@ inline Results Worker::run_row(const Batch& batch, std::size_t row, Threads* thr
 void Worker::answer_row(const Batch& batch, std::size_t row, const Output& output,
                         Threads* threads) {
   reader_.read(batch, row);
-  write(batch, row, run_row(batch, row, threads), output);
+  write(pattern(), batch, row, run_row(batch, row, threads), output);
+}
+
+void Worker::answer_each_row(const Block& block) {
+  for (std::size_t row = block.first; row < block.end; ++row) {
+    answer_row(block.batch, row, block.output, block.threads);
+  }
 }
 
 void Worker::answer_block(const Batch& batch, std::size_t first, std::size_t end,
                           const Output& output, Threads* threads) {
-  const BlockRoute route = end - first == 1 ? BlockRoute{} : router_.route_block(batch, first, end);
-  if (route.tape != nullptr) return answer_in_lanes(batch, first, end, route, output, threads);
-  for (std::size_t row = first; row < end; ++row) {
-    if (route.cover == nullptr) {
-      answer_row(batch, row, output, threads);
-      continue;
-    }
-    reader_.read(batch, row);
-    write(batch, row, run_dense(*route.cover, batch, row, threads), output);
+  const Block block{batch, first, end, output, threads};
+  if (end - first == 1) return answer_each_row(block);
+  reader_.read_block(batch, first, end);
+  const BlockRoute route = router_.route_block(reader_.cover(), end - first);
+  switch (route.kind) {
+    case BlockRoute::Kind::kEachRow:
+      return answer_each_row(block);
+    case BlockRoute::Kind::kTapeInLanes:
+      return answer_on_tape(block, *route.tape);
+    case BlockRoute::Kind::kDenseInLanes:
+      return answer_in_dense_lanes(block);
+    case BlockRoute::Kind::kCovered:
+      for (std::size_t row = first; row < end; ++row) {
+        write_covered(block, row, run_dense(reader_.cover().pattern(), batch, row, threads));
+      }
   }
 }
 
 // If any lane leaves the range of a double, its neighbours are answered again too, one at a time.
-void Worker::answer_in_lanes(const Batch& batch, std::size_t first, std::size_t end,
-                             const BlockRoute& route, const Output& output, Threads* threads) {
-  const ir::Tape& tape = *route.tape->tape;
-  const TapeKernel& kernel = sparse_.kernel_for(tape, end - first);
-  // Writing the answers takes the row's own pattern.
-  const bool reads_again = output.form != Output::Form::kNothing && !route.has_one_pattern;
-  for (; first < end; first += kernel.width) {
+void Worker::answer_on_tape(const Block& block, const PricedTape& tape) {
+  const auto& [batch, begin, end, output, threads] = block;
+  const TapeKernel& kernel = sparse_.kernel_for(*tape.tape, end - begin);
+  // Where look-up tables leave little to compute, one row at a time beats the lanes.
+  const double lane_cycles = thresholds_.preparing.share_in_lanes * tape.cycles;
+  PreparedTape* prepared =
+      hot_ && reader_.cover().is_uniform()
+          ? hot_->for_pattern(tape, static_cast<double>(end - begin) * lane_cycles)
+          : nullptr;
+  if (prepared != nullptr && !(prepared->stays_in_range() && prepared->cycles() < lane_cycles)) {
+    prepared = nullptr;
+  }
+  for (std::size_t first = begin; first < end; first += kernel.width) {
     const std::size_t last = std::min(end, first + kernel.width);
-    stop_.count(static_cast<double>(last - first) * (route.tape->cycles + row_cycles_));
+    stop_.count(static_cast<double>(last - first) * (tape.cycles + row_cycles_));
+    if (prepared != nullptr) {
+      routes_.tape += last - first;
+      routes_.prepared += last - first;
+      for (std::size_t row = first; row < last; ++row) {
+        write(pattern(), batch, row, prepared->run(Row(batch, row, variables_)), output);
+      }
+      continue;
+    }
     FloatGuard::forget();
-    Results results = sparse_.run(tape, kernel, batch, first, last - first);
+    Results results = sparse_.run(*tape.tape, kernel, batch, first, last - first);
     if (FloatGuard::out_of_range()) {
-      for (std::size_t row = first; row < last; ++row) answer_row(batch, row, output, threads);
+      answer_each_row({batch, first, last, output, threads});
       continue;
     }
     routes_.tape_in_lanes += last - first;
     for (std::size_t row = first; row < last; ++row, ++results.significands) {
-      if (reads_again) reader_.read(batch, row);
-      write(batch, row, results, output);
+      write_covered(block, row, results);
     }
   }
+}
+
+void Worker::answer_in_dense_lanes(const Block& block) {
+  const auto& [batch, begin, end, output, threads] = block;
+  const Pattern& cover = reader_.cover().pattern();
+  for (std::size_t first = begin; first < end; first += kLaneRows) {
+    const std::size_t rows = std::min(end - first, kLaneRows);
+    stop_.count(lanes_->cycles(cover));
+    if (!lanes_->run(cover, batch, first, rows)) {
+      answer_each_row({batch, first, first + rows, output, threads});
+      continue;
+    }
+    routes_.dense_in_lanes += rows;
+    std::array<Results, kLaneRows> results{};
+    for (std::size_t lane = 0; lane < rows; ++lane) {
+      results[lane] = lanes_->results(lane);
+      output.evidence[first + lane] = results[lane].evidence();
+      if (output.form != Output::Form::kCounts) write_covered(block, first + lane, results[lane]);
+    }
+    if (output.form != Output::Form::kCounts) continue;
+    add_counts_of_lanes(circuit_.network, circuit_.factors, batch, first,
+                        std::span(results).first(rows), output.weights,
+                        {output.doubles, circuit_.factors.parameter_count});
+  }
+}
+
+std::unique_ptr<PreparedTape> Worker::prepare(const Batch& query,
+                                              std::span<const ir::Argument> arguments) {
+  if (can_write_machine_code()) router_.expect_machine_code();
+  reader_.read(query, 0);
+  const PricedTape* const tape = router_.route_row();
+  if (tape == nullptr) return nullptr;
+  return PreparedTape::make(circuit_.factors, *tape->tape, arguments,
+                            answers_.slots_in(*tape->tape), thresholds_.preparing);
 }
 
 }  // namespace fulldo::runtime

@@ -6,6 +6,8 @@
 #include <span>
 
 #include "runtime/src/answers/answer_writer.hpp"
+#include "runtime/src/pattern/row_reader.hpp"
+#include "runtime/src/prepared/hot_tapes.hpp"
 #include "runtime/src/route/router.hpp"
 #include "runtime/src/route/stop_check.hpp"
 #include "runtime/src/slices/engine.hpp"
@@ -18,6 +20,9 @@ class Worker {
  public:
   Worker(const ir::CircuitContents& circuit, const Thresholds& thresholds, StopCheck& stop,
          const SliceOptions& slice_options);
+
+  /// Null changes nothing.
+  void prepare_tapes_with(HotTapes::Make make);
 
   [[nodiscard]] const ir::CircuitContents& circuit() const { return circuit_; }
   [[nodiscard]] Pattern& pattern() { return reader_.pattern(); }
@@ -34,10 +39,16 @@ class Worker {
     return {counts_.data(), circuit_.factors.parameter_count};
   }
 
-  /// P(e), marginals or the sweep, by the pattern's task: for one row, or for rows [first, end).
+  /// P(e), marginals, the sweep or counts, by the pattern's task: for one row, or for rows [first,
+  /// end).
   void answer_row(const Batch& batch, std::size_t row, const Output& output, Threads* threads);
   void answer_block(const Batch& batch, std::size_t first, std::size_t end, const Output& output,
                     Threads* threads);
+
+  /// Code for the pattern of a row, or null if the dense layers answer it or there can be none.
+  /// It takes the states of `arguments`, which are the row's observed and forced variables.
+  [[nodiscard]] std::unique_ptr<PreparedTape> prepare(const Batch& query,
+                                                      std::span<const ir::Argument> arguments);
 
   /// Reads a row and runs the dense layers, for the tasks that only they can do.
   [[nodiscard]] Results run_dense(const Batch& batch, std::size_t row, Threads* threads);
@@ -46,14 +57,28 @@ class Worker {
   void count_row_work() { stop_.count(row_cycles_); }
 
  private:
-  void answer_in_lanes(const Batch& batch, std::size_t first, std::size_t end,
-                       const BlockRoute& route, const Output& output, Threads* threads);
+  /// Some rows of a batch, and where their answers go.
+  struct Block {
+    const Batch& batch;
+    std::size_t first;
+    std::size_t end;
+    const Output& output;
+    Threads* threads;
+  };
+
+  void answer_each_row(const Block& block);
+  void answer_on_tape(const Block& block, const PricedTape& tape);
+  void answer_in_dense_lanes(const Block& block);
+  [[nodiscard]] Results run_tape(const PricedTape& tape, const Batch& batch, std::size_t row);
   [[nodiscard]] Results run_row(const Batch& batch, std::size_t row, Threads* threads);
   [[nodiscard]] Results run_dense(const Pattern& pattern, const Batch& batch, std::size_t row,
                                   Threads* threads);
-  void write(const Batch& batch, std::size_t row, const Results& results, const Output& output);
+  void write(const Pattern& pattern, const Batch& batch, std::size_t row, const Results& results,
+             const Output& output);
+  void write_covered(const Block& block, std::size_t row, const Results& results);
 
   const ir::CircuitContents& circuit_;
+  const Thresholds& thresholds_;
   std::size_t variables_;
   StopCheck& stop_;
   double row_cycles_;
@@ -61,9 +86,13 @@ class Worker {
   AncestralReachability reachability_;
   DenseEngine dense_;
   std::unique_ptr<SliceEngine> slices_;
+  /// Null unless the circuit suits it.
+  std::unique_ptr<LaneEngine> lanes_;
   SparseEngine sparse_;
   Router router_;
   AnswerWriter answers_;
+  /// Null unless the evaluator may prepare tapes by itself.
+  std::unique_ptr<HotTapes> hot_;
   Workspace counts_;
   RouteCounts routes_;
 };

@@ -10,7 +10,6 @@
 #include "circuits/support/float_guard.hpp"
 #include "circuits/support/memory.hpp"
 #include "runtime/src/answers/assignments.hpp"
-#include "runtime/src/answers/derivatives.hpp"
 
 namespace fulldo::runtime {
 
@@ -28,9 +27,14 @@ Workers::Workers(Circuit circuit, EvaluatorOptions options)
 
 Worker& Workers::worker_at(std::size_t i) {
   if (i == 0) return first_;
-  if (!others_[i - 1])
-    others_[i - 1] = std::make_unique<Worker>(contents_, thresholds_, stop_, slice_options_);
-  return *others_[i - 1];
+  std::unique_ptr<Worker>& worker = others_[i - 1];
+  if (!worker) worker = std::make_unique<Worker>(contents_, thresholds_, stop_, slice_options_);
+  worker->prepare_tapes_with(make_prepared_);
+  return *worker;
+}
+
+void Workers::prepare_tapes_with(HotTapes::Make make) {
+  first_.prepare_tapes_with(make_prepared_ = make);
 }
 
 std::size_t Workers::affordable() {
@@ -104,7 +108,7 @@ void Workers::answer_part(Task task, const Batch& query, Asked asked, SlicePart 
 }
 
 void Workers::answer_blocks(const Batch& batch, const Output& output, Task task, Asked asked) {
-  const std::size_t block = rows_in_block(contents_, task, thresholds_.route);
+  const std::size_t block = rows_in_block(contents_, task, thresholds_);
   const std::size_t blocks = (batch.rows + block - 1) / block;
   const auto answer_run = [&](Worker& worker, std::size_t begin, std::size_t end, Threads* help) {
     for (std::size_t row = begin * block; row < std::min(end * block, batch.rows); row += block) {
@@ -132,10 +136,11 @@ void Workers::answer_blocks(const Batch& batch, const Output& output, Task task,
 void Workers::add_expected_counts(const Batch& batch, std::span<const double> weights,
                                   std::span<Wide> evidence, std::span<double> counts) {
   constexpr std::size_t kMostChunks = 64;
-  constexpr std::size_t kLeastRows = 16;
-  const std::size_t chunk = std::max((batch.rows + kMostChunks - 1) / kMostChunks, kLeastRows);
+  constexpr std::size_t kBlock = ir::kMaxTapeRows;
+  const std::size_t chunk =
+      std::max((batch.rows + kMostChunks * kBlock - 1) / (kMostChunks * kBlock) * kBlock, kBlock);
   const std::size_t chunks = (batch.rows + chunk - 1) / chunk;
-  std::array<std::span<const double>, kMostChunks> sums;
+  std::array<std::span<double>, kMostChunks> sums;
   const FloatGuard guard;
   for (std::size_t done = 0; done < chunks;) {
     const std::size_t wave = std::min(chunks - done, worker_limit());
@@ -143,8 +148,14 @@ void Workers::add_expected_counts(const Batch& batch, std::span<const double> we
       Worker& worker = worker_at(i);
       worker.pattern().set_task(Task::kExpectedCounts, {});
       const std::size_t first = (done + i) * chunk;
-      sums[i] = expected_counts(worker, batch, first, std::min(first + chunk, batch.rows), weights,
-                                evidence, wave == 1 ? &threads_ : nullptr);
+      const std::size_t end = std::min(first + chunk, batch.rows);
+      const std::span<double> sum = worker.room_for_counts();
+      std::ranges::fill(sums[i] = sum, 0);
+      const Output output{evidence.data(), Output::Form::kCounts, nullptr, sum.data(), weights};
+      for (std::size_t row = first; row < end; row += kBlock) {
+        worker.answer_block(batch, row, std::min(row + kBlock, end), output,
+                            wave == 1 ? &threads_ : nullptr);
+      }
     });
     for (const std::span<const double> sum : std::span(sums).first(wave)) {
       std::ranges::transform(counts, sum, counts.begin(), std::plus());
@@ -180,7 +191,8 @@ RouteCounts Workers::routes() {
   for (const auto& other : others_) {
     if (!other) continue;
     for (const auto route : {&RouteCounts::dense, &RouteCounts::covered, &RouteCounts::tape,
-                             &RouteCounts::tape_in_lanes, &RouteCounts::extended}) {
+                             &RouteCounts::tape_in_lanes, &RouteCounts::dense_in_lanes,
+                             &RouteCounts::prepared, &RouteCounts::extended}) {
       all.*route += other->routes().*route;
     }
   }

@@ -23,6 +23,8 @@ class Workers {
   [[nodiscard]] Threads& threads() { return threads_; }
   [[nodiscard]] StopCheck& stop_check() { return stop_; }
 
+  void prepare_tapes_with(HotTapes::Make make);
+
   /// Checks the shape of `batch`, and returns the worker for the caller's thread, set to `task`.
   Worker& prepare(Task task, const Batch& batch, Asked asked);
 
@@ -57,6 +59,8 @@ class Workers {
   StopCheck stop_;
   Threads threads_;
   std::uint64_t max_memory_bytes_;
+  /// Null unless the workers may prepare tapes.
+  HotTapes::Make make_prepared_ = nullptr;
   SliceOptions slice_options_;
   Worker first_;
   std::vector<std::unique_ptr<Worker>> others_;

@@ -1,7 +1,6 @@
 #include "runtime/src/sparse/engine.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace fulldo::runtime {
 namespace {
@@ -22,7 +21,9 @@ bool is_exact(const ir::Tape& tape, const Pattern& pattern) {
     return (task_of(tape.question) == pattern.task() && can(variable, ir::kAnswers)) ||
            (pattern.task() == Task::kMarginals && pattern.is_pinned(variable));
   };
-  return std::ranges::all_of(pattern.intervened(), takes_intervention) &&
+  // The likeliest reason comes first.
+  return (pattern.asked().empty() || answers(pattern.asked().front())) &&
+         std::ranges::all_of(pattern.intervened(), takes_intervention) &&
          std::ranges::all_of(pattern.observed(), takes_finding) &&
          std::ranges::all_of(pattern.asked(), answers);
 }
@@ -45,24 +46,18 @@ SparseEngine::SparseEngine(const ir::CircuitContents& circuit, const Thresholds:
       kernels_(tape_kernels()),
       slot_entries_(static_cast<std::size_t>(ir::WorkspaceSize(factors_, {}, circuit.tapes).slots)),
       slots_(slot_entries_) {
-  // Each has a bit.
-  FULLDO_ASSERT(circuit.tapes.size() <= 64);
   for (const ir::Tape& tape : circuit.tapes) tapes_.push_back({&tape, cycles_of(tape, cost)});
   std::ranges::stable_sort(tapes_, {}, &PricedTape::cycles);
 }
 
-std::uint64_t SparseEngine::exact_tapes(const Pattern& pattern) {
-  if (key_ == pattern.key()) return exact_tapes_;
-  key_ = pattern.key();
-  exact_tapes_ = 0;
-  for (std::size_t i = 0; i < tapes_.size(); ++i) {
-    if (is_exact(*tapes_[i].tape, pattern)) exact_tapes_ |= std::uint64_t{1} << i;
+const PricedTape* SparseEngine::cheapest(const Pattern& pattern) {
+  Choice& choice = choices_[pattern.key().is_cover ? 1 : 0];
+  if (choice.key != pattern.key()) {
+    const auto found = std::ranges::find_if(
+        tapes_, [&](const PricedTape& priced) { return is_exact(*priced.tape, pattern); });
+    choice = {pattern.key(), found == tapes_.end() ? nullptr : &*found};
   }
-  return exact_tapes_;
-}
-
-const PricedTape* SparseEngine::cheapest(std::uint64_t tapes) const {
-  return tapes == 0 ? nullptr : &tapes_[static_cast<std::size_t>(std::countr_zero(tapes))];
+  return choice.tape;
 }
 
 const TapeKernel& SparseEngine::kernel_for(const ir::Tape& tape, std::size_t rows) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -23,11 +24,8 @@ class SparseEngine {
  public:
   SparseEngine(const ir::CircuitContents& circuit, const Thresholds::TapeCost& cost);
 
-  /// A bit for each tape that is exact for the pattern. Several patterns can share those bits
-  /// that all of them have.
-  [[nodiscard]] std::uint64_t exact_tapes(const Pattern& pattern);
-  /// The cheapest of those tapes, or null.
-  [[nodiscard]] const PricedTape* cheapest(std::uint64_t tapes) const;
+  /// The cheapest tape that is exact for the pattern, or null.
+  [[nodiscard]] const PricedTape* cheapest(const Pattern& pattern);
 
   /// The kernel that suits that many waiting rows.
   [[nodiscard]] const TapeKernel& kernel_for(const ir::Tape& tape, std::size_t rows) const;
@@ -41,14 +39,19 @@ class SparseEngine {
                             std::size_t first_row, std::size_t rows);
 
  private:
+  struct Choice {
+    PatternKey key;
+    const PricedTape* tape = nullptr;
+  };
+
   const ir::Factors& factors_;
   const TapeKernels& kernels_;
   /// Cheapest first.
   std::vector<PricedTape> tapes_;
   std::size_t slot_entries_;
   Workspace slots_;
-  PatternKey key_;
-  std::uint64_t exact_tapes_ = 0;
+  /// For the row's pattern, and for the cover's.
+  std::array<Choice, 2> choices_;
 };
 
 }  // namespace fulldo::runtime

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "compiler/src/export/program.hpp"
+#include "circuits/ir/scalar_program.hpp"
 
-namespace fulldo::compiler {
+namespace fulldo::ir {
 
 /// The exported code reports any product above this, which leaves room to add them up.
 constexpr double kLargestProduct = 0x1p1000;
@@ -14,7 +14,7 @@ constexpr double kLargestProduct = 0x1p1000;
 /// so nothing cancels, and most programs are proved never to underflow and need no checks.
 class Magnitudes {
  public:
-  explicit Magnitudes(const Program& program);
+  explicit Magnitudes(const ScalarProgram& program);
 
   /// Whether weight × first × second, in that order, stays a normal double or is exactly 0.
   [[nodiscard]] bool is_safe(const ScalarTerm& term) const;
@@ -29,4 +29,4 @@ class Magnitudes {
   double smallest_trusted_ = 0;
 };
 
-}  // namespace fulldo::compiler
+}  // namespace fulldo::ir

@@ -1,9 +1,9 @@
-#include "compiler/src/export/magnitudes.hpp"
+#include "circuits/ir/magnitudes.hpp"
 
 #include <algorithm>
 #include <limits>
 
-namespace fulldo::compiler {
+namespace fulldo::ir {
 namespace {
 
 using Limits = std::numeric_limits<double>;
@@ -16,7 +16,7 @@ double raised(double product) { return std::max(product, kSmallestNormal); }
 
 }  // namespace
 
-Magnitudes::Magnitudes(const Program& program)
+Magnitudes::Magnitudes(const ScalarProgram& program)
     : least_(program.circuit.node_count(), 1), most_(least_) {
   // How far raised products can move each node, in units of kSmallestNormal.
   std::vector<double> error(least_.size());
@@ -47,4 +47,4 @@ bool Magnitudes::is_safe(const ScalarTerm& term) const {
          std::max(most, most * most_[term.second]) < kLargestProduct / kMargin;
 }
 
-}  // namespace fulldo::compiler
+}  // namespace fulldo::ir
