@@ -22,6 +22,10 @@
 namespace fulldo {
 namespace {
 
+/// A full search takes as long as this many queries without one on pathfinder, whose queries it
+/// then makes ten times quicker. On alarm it is twice as many.
+constexpr std::size_t kNeedsWorthASearch = 2000;
+
 void check_room_to_expand(const Network& network, Asked gates, std::uint64_t max_memory_bytes) {
   // A table is held by the network, the circuit's file, its factors and an evaluator, and is copied
   // on the way to each.
@@ -70,7 +74,9 @@ struct CompiledModel::Lent {
         evaluator(circuit, {.threads = limit,
                             .check_stop = [this] { report(); },
                             .max_memory_bytes = max_memory_bytes,
-                            .slice_progress = [this](double done) { slices.set(done); }}) {}
+                            .slice_progress = [this](double done) { slices.set(done); }}) {
+    evaluator.prepare_repeated_queries();
+  }
 
   void report() const {
     if (!progress) return;
@@ -109,13 +115,74 @@ struct CompiledModel::State {
   std::vector<VariableId> gates;
   Diagram solved_diagram;
 
-  /// Guards the rest. It is not held while compiling, so that Ctrl-C can stop each thread.
+  /// The circuits that were compiled for earlier needs. It is not locked while one is compiled, so
+  /// that Ctrl-C can stop each thread.
+  class Shelf {
+   public:
+    [[nodiscard]] std::shared_ptr<Evaluators> find(const Need& need) {
+      const std::scoped_lock lock(mutex_);
+      if (latest_ && latest_->meets(need)) return latest_;
+      return general_ && general_->meets(need) ? general_ : nullptr;
+    }
+
+    /// Whether a need that it cannot meet is reason to compile a circuit for all queries.
+    [[nodiscard]] bool wants_general(const Need& need) {
+      const std::scoped_lock lock(mutex_);
+      if (latest_ && is_better_by_question(latest_->circuit)) is_general_ruled_out_ = true;
+      const bool may_gain =
+          general_ ? need.is_reused && !general_->is_searched : latest_ != nullptr;
+      return may_gain && !is_general_ruled_out_ && !maximises(need.scope);
+    }
+
+    /// Counts a need that the circuit for all queries could meet. Returns true, once, when they
+    /// have become enough to repay a full search for it.
+    [[nodiscard]] bool is_worth_searching(const Need& need) {
+      const std::scoped_lock lock(mutex_);
+      const bool counts =
+          general_ && !general_->is_searched && !need.dense_layers && !need.is_aside;
+      return counts && ++needs_met_ == kNeedsWorthASearch;
+    }
+
+    void rule_out_general() {
+      const std::scoped_lock lock(mutex_);
+      is_general_ruled_out_ = true;
+    }
+
+    void put_general(std::shared_ptr<Evaluators> general) {
+      const std::scoped_lock lock(mutex_);
+      general_ = std::move(general);
+      latest_.reset();
+    }
+
+    std::shared_ptr<Evaluators> put_latest(std::shared_ptr<Evaluators> latest) {
+      const std::scoped_lock lock(mutex_);
+      return latest_ = std::move(latest);
+    }
+
+    void put_refusal(const Need& need, const Error& error) {
+      const std::scoped_lock lock(mutex_);
+      refused_.emplace(need, error);
+      // What has no circuit of any kind has none for all queries either.
+      is_general_ruled_out_ |= !need.dense_layers && !maximises(need.scope);
+    }
+
+    /// Finding that out again could take many seconds.
+    void throw_if_refused(const Need& need) {
+      const std::scoped_lock lock(mutex_);
+      if (refused_ && is_same(refused_->first, need)) throw refused_->second;
+    }
+
+   private:
+    std::mutex mutex_;
+    std::shared_ptr<Evaluators> general_;
+    std::shared_ptr<Evaluators> latest_;
+    bool is_general_ruled_out_ = false;
+    std::size_t needs_met_ = 0;
+    std::optional<std::pair<Need, Error>> refused_;
+  } shelf;
+
+  /// Guards the rest.
   std::mutex mutex;
-  std::shared_ptr<Evaluators> general;
-  std::shared_ptr<Evaluators> latest;
-  bool is_too_wide = false;
-  /// The need that was last refused, and why. Finding that out again could take many seconds.
-  std::optional<std::pair<Need, Error>> refused;
   /// The gates that were last expanded, and the result.
   std::vector<VariableId> expanded_gates;
   std::optional<CompiledModel> expanded;
@@ -283,48 +350,37 @@ std::shared_ptr<CompiledModel::Evaluators> CompiledModel::evaluators_for(
 std::shared_ptr<CompiledModel::Evaluators> CompiledModel::recompiled(
     const Need& need, const Resources& resources) const {
   if (needs_solving(network())) return with_decisions_made(resources).recompiled(need, resources);
-  State& state = *state_;
-  std::unique_lock lock(state.mutex);
+  State::Shelf& shelf = state_->shelf;
+  const bool searches = shelf.is_worth_searching(need);
+  if (auto found = shelf.find(need); found && !searches) return found;
   const auto compile_for = [&](const Need& wanted, double max_work) {
-    lock.unlock();
     const Circuit circuit = compile_with(
         resources, network(),
         {.scope = wanted.scope,
          .effort = wanted.is_reused ? 1.0 : 0.0,
-         .max_memory_bytes = state.max_memory_bytes,
+         .max_memory_bytes = max_memory_bytes(),
          .sparse_layers = wanted.dense_layers ? SparseLayers::kNever : SparseLayers::kWhereFaster,
          .max_work = max_work});
-    lock.lock();
-    return std::make_shared<Evaluators>(circuit, wanted.is_reused, state.max_memory_bytes);
+    return std::make_shared<Evaluators>(circuit, wanted.is_reused, max_memory_bytes());
   };
-
-  if (state.latest && state.latest->meets(need)) return state.latest;
-  if (state.general && state.general->meets(need)) return state.general;
   if (need.is_aside) return compile_for(need, 0);
-  if (state.refused && is_same(state.refused->first, need)) throw state.refused->second;
-  const bool may_gain = !state.general || (need.is_reused && !state.general->is_searched);
-  if (state.latest && is_better_by_question(state.latest->circuit)) state.is_too_wide = true;
-  if ((state.latest || state.general) && may_gain && !state.is_too_wide && !maximises(need.scope)) {
+
+  shelf.throw_if_refused(need);
+  if (searches || shelf.wants_general(need)) {
     try {
       // Slices for all queries could take far longer than a circuit for this need alone.
-      state.general =
-          compile_for({.scope = Scope(network().size()), .is_reused = need.is_reused}, 0);
-      state.latest.reset();
+      shelf.put_general(compile_for(
+          {.scope = Scope(network().size()), .is_reused = searches || need.is_reused}, 0));
     } catch (const Error& error) {
       if (error.code() != Errc::kTooLarge) throw;
-      lock.lock();
-      state.is_too_wide = true;
+      shelf.rule_out_general();
     }
+    if (auto found = shelf.find(need)) return found;
   }
-  if (state.general && state.general->meets(need)) return state.general;
   try {
-    return state.latest = compile_for(need, state.max_work);
+    return shelf.put_latest(compile_for(need, max_work()));
   } catch (const Error& error) {
-    if (error.code() != Errc::kTooLarge) throw;
-    lock.lock();
-    state.refused.emplace(need, error);
-    // What has no circuit of any kind has none for all queries either.
-    state.is_too_wide |= !need.dense_layers && !maximises(need.scope);
+    if (error.code() == Errc::kTooLarge) shelf.put_refusal(need, error);
     throw;
   }
 }

@@ -47,6 +47,20 @@ TEST_CASE("the first need compiles for itself, and a second for all queries") {
   CHECK(is_same(model.circuit_for({Scope(network.size())}), second));
 }
 
+TEST_CASE("thousands of needs get a circuit with sparse layers, once") {
+  Random random(0);
+  const Network network = clique_network(random, 3, 2);
+  const CompiledModel model({network});
+  const auto after_needs = [&](int count) {
+    for (int i = 0; i < count; ++i) (void)model.circuit_for({scope_with_state(network, i % 2)});
+    return model.circuit_for({Scope(network.size())});
+  };
+  CHECK(after_needs(100).statistics().sparse.empty());
+  const Circuit searched = after_needs(3000);
+  CHECK_FALSE(searched.statistics().sparse.empty());
+  CHECK(is_same(after_needs(3000), searched));
+}
+
 TEST_CASE("a compile that is stopped leaves the model usable") {
   Random random(0);
   const CompiledModel model({clique_network(random, 3, 2)});
