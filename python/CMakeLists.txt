@@ -13,6 +13,7 @@ nanobind_add_module(fulldo_python NOMINSIZE NB_SUPPRESS_WARNINGS
   src/bind_passes.cpp
   src/bind_pictures.cpp
   src/bind_questions.cpp
+  src/bind_results.cpp
   src/bind_samples.cpp
   src/bind_slices.cpp
   src/bind_tables.cpp

@@ -121,6 +121,12 @@ def probability(engine: Engine, e: _Items, do: _Items, log: bool, threads: int, 
 def by_state(
     engine: Engine, question: int, e: _Items, do: _Items, asked: _Names, log: bool, threads: int, /
 ) -> tuple[_Floats, float]: ...
+def numbers_by_state(
+    states: tuple[str, ...], array: _Floats, start: int, /
+) -> dict[str, float]: ...
+def numbers_by_variable(
+    states: dict[str, tuple[str, ...]], variables: Sequence[str], array: _Floats, /
+) -> dict[str, dict[str, float]]: ...
 def for_rows(
     engine: Engine,
     question: int,

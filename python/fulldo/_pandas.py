@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -69,9 +70,40 @@ def check_no_state_lost(
             )
 
 
+class StateLabels(NamedTuple):
+    """The variable and state of each entry of an answer. Making them takes longer than a query."""
+
+    asked: Sequence[str] | None
+    pairs: pd.MultiIndex
+    variables: Any
+    states: Any
+
+
+# Beside the labels and not in them, so that an answer unpickles without pandas.
+LATEST: WeakKeyDictionary[Labels, StateLabels] = WeakKeyDictionary()
+
+
+def state_labels(labels: Labels, asked: Sequence[str] | None) -> StateLabels:
+    known = LATEST.get(labels)
+    if known is None or known.asked != asked:
+        pairs = new_state_index(labels, asked or labels.variables)
+        variables, states = (pairs.get_level_values(level).array for level in range(2))
+        known = LATEST[labels] = StateLabels(asked, pairs, variables, states)
+    return known
+
+
 def state_index(labels: Labels, asked: Sequence[str] | None) -> pd.MultiIndex:
+    return state_labels(labels, asked).pairs.copy()
+
+
+def frame_by_state(labels: Labels, asked: Sequence[str] | None, values: Floats) -> pd.DataFrame:
+    known = state_labels(labels, asked)
+    columns = {"variable": known.variables, "state": known.states, "value": values}
+    return pd.DataFrame({name: cells.copy() for name, cells in columns.items()}, copy=False)
+
+
+def new_state_index(labels: Labels, names: Sequence[str]) -> pd.MultiIndex:
     """Its levels keep the file's order, so that pandas finds the codes sorted."""
-    names = asked or labels.variables
     pairs = labels.pairs(names)
     levels = [
         {name: code for code, name in enumerate(dict.fromkeys(each))}

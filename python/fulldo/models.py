@@ -54,12 +54,14 @@ class Model(Passes, Causal, Deciding, Analysis, Pictures, Diagrams):
     """A causal Bayesian network that answers questions: a `Network` or a `Circuit`.
 
     It never changes, any number of threads may share it, and it pickles.
-
-    Attributes:
-        holdout: On the model that `learn` returns, its score on any cases that were set aside.
     """
 
-    holdout: Score | None = None
+    _holdout: Score | None = None
+
+    @property
+    def holdout(self) -> Score | None:
+        """On the model that `learn` returns, its score on any cases that were set aside."""
+        return self._holdout
 
     def __repr__(self) -> str:
         return f"<fulldo.{type(self).__name__} {self.name!r}, {len(self.variables)} variables>"
@@ -244,7 +246,7 @@ class Model(Passes, Causal, Deciding, Analysis, Pictures, Diagrams):
             progress,
         )
         fitted = model_of(engine)
-        fitted.holdout = None if scores is None else Score._of(scores)
+        fitted._holdout = None if scores is None else Score._of(scores)
         return Learned(fitted, log_likelihoods, converged)
 
 

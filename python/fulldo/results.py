@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import ItemsView, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 
+from . import _core
 from ._arguments import Floats
 from ._base import Labels
 from ._notebook import html_table, number_text, text_table
@@ -55,8 +56,8 @@ class ByState(Mapping[str, dict[str, float]]):
         return self._offsets
 
     def __getitem__(self, variable: str) -> dict[str, float]:
-        start, states = self._starts()[variable], self._labels.states[variable]
-        return dict(zip(states, self.array[start : start + len(states)].tolist(), strict=True))
+        start = self._starts()[variable]
+        return _core.numbers_by_state(self._labels.states[variable], self.array, start)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._starts())
@@ -67,9 +68,13 @@ class ByState(Mapping[str, dict[str, float]]):
     def __repr__(self) -> str:
         return repr(self.to_dict())
 
+    def items(self) -> ItemsView[str, dict[str, float]]:
+        return self.to_dict().items()
+
     def to_dict(self) -> dict[str, dict[str, float]]:
         """Plain nested dicts, as `json.dumps` needs."""
-        return dict(self)
+        labels = self._labels
+        return _core.numbers_by_variable(labels.states, self._asked or labels.variables, self.array)
 
     def to_series(self) -> pd.Series[float]:
         """A pandas Series, indexed by variable and state."""
@@ -81,7 +86,9 @@ class ByState(Mapping[str, dict[str, float]]):
 
     def to_frame(self) -> pd.DataFrame:
         """A pandas DataFrame with the columns `variable`, `state` and `value`."""
-        return frame_of(self._rows())
+        from ._pandas import frame_by_state
+
+        return frame_by_state(self._labels, self._asked, self.array)
 
     def _rows(self) -> Iterator[dict[str, Any]]:
         for variable, numbers in self.items():
@@ -158,6 +165,16 @@ class Ranking(Sequence[dict[str, Any]]):
             if isinstance(cell, np.float64):
                 cells[heading] = None if math.isnan(cell) else float(cell)
         return cells
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        def cells_of(column: Any) -> Any:
+            if not isinstance(column, np.ndarray) or column.dtype != np.float64:
+                return column
+            cells = column.tolist()
+            return [None if math.isnan(cell) else cell for cell in cells]
+
+        rows = zip(*map(cells_of, self._columns.values()), strict=True)
+        return (dict(zip(self._columns, row, strict=True)) for row in rows)
 
     def _caption(self) -> str:
         caption = f"Baseline: {number_text(self.baseline, self.log_baseline)}"

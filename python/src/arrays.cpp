@@ -32,11 +32,19 @@ Array<Number>::Array(nb::handle array) {
 }
 
 template <class Number>
-Array<Number>::Array(std::size_t size) : Array(empty_array<Number>(nb::int_(size))) {}
+Array<Number>::Array(std::size_t size) {
+  view_new(empty_array<Number>(nb::int_(size)));
+}
 
 template <class Number>
-Array<Number>::Array(std::size_t rows, std::size_t columns)
-    : Array(empty_array<Number>(nb::make_tuple(rows, columns))) {}
+Array<Number>::Array(std::size_t rows, std::size_t columns) {
+  view_new(empty_array<Number>(nb::make_tuple(rows, columns)));
+}
+
+template <class Number>
+void Array<Number>::view_new(nb::handle array) {
+  if (PyObject_GetBuffer(array.ptr(), &view_, PyBUF_ND) != 0) throw nb::python_error();
+}
 
 template class Array<State>;
 template class Array<double>;

@@ -34,6 +34,9 @@ class Array {
   [[nodiscard]] nb::object object() const { return nb::borrow(view_.obj); }
 
  private:
+  /// Its type is known, and spelling that out is most of what a view costs.
+  void view_new(nb::handle array);
+
   Py_buffer view_{};
 };
 

@@ -25,6 +25,7 @@ void bind_files(nb::module_& module);
 void bind_tables(nb::module_& module);
 void bind_passes(nb::module_& module);
 void bind_questions(nb::module_& module);
+void bind_results(nb::module_& module);
 void bind_samples(nb::module_& module);
 void bind_slices(nb::module_& module);
 void bind_learning(nb::module_& module);

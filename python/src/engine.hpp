@@ -8,6 +8,7 @@
 
 #include "fulldo/compiled_model.hpp"
 #include "python/src/interpreter.hpp"
+#include "python/src/name_cache.hpp"
 #include "python/src/pool.hpp"
 
 namespace fulldo::python {
@@ -35,12 +36,14 @@ class Engine {
 
   /// It may still hold an earlier call's findings.
   [[nodiscard]] Pool<Query>::Lease spare_query() { return queries_.take(network()); }
+  [[nodiscard]] NameCache& findings_seen() { return findings_seen_; }
 
  private:
   [[nodiscard]] nb::object text(std::size_t place, const std::string& name) const;
 
   CompiledModel model_;
   Pool<Query> queries_;
+  NameCache findings_seen_;
   /// The variables' names, and then the states'.
   mutable std::vector<nb::object> texts_;
 };

@@ -14,6 +14,7 @@ NB_MODULE(_core, module) {
   bind_tables(module);
   bind_passes(module);
   bind_questions(module);
+  bind_results(module);
   bind_samples(module);
   bind_slices(module);
   bind_learning(module);

@@ -161,8 +161,17 @@ nb::dict names_of(const Engine& engine, std::span<const std::pair<VariableId, St
 CallQuery::CallQuery(Engine& engine, nb::handle findings, nb::handle interventions)
     : query_(engine.spare_query()) {
   Query& query = query_->clear();
+  const Network& network = query.network();
+  std::size_t position = 0;
   for_each_item(findings, [&](nb::handle name, nb::handle finding) {
-    observe(query, variable_of(query.network(), name), finding);
+    // Only a plain str cannot change its text, or run code when it is dropped.
+    if (!PyUnicode_CheckExact(name.ptr()) || !PyUnicode_CheckExact(finding.ptr())) {
+      return observe(query, variable_of(network, name), finding);
+    }
+    const NameCache::Named& named = engine.findings_seen().variable(
+        network, position++, name, [&] { return variable_of(network, name); });
+    const auto read_state = [&] { return network.state(named.variable, view_of(finding)); };
+    query.observe(named.variable, NameCache::state(named, finding, read_state));
   });
   for_each_item(interventions, [&](nb::handle name, nb::handle state) {
     intervene(query, variable_of(query.network(), name), state);

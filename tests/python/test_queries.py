@@ -222,3 +222,39 @@ def test_results_are_mappings_that_outlive_their_circuit():
     assert rows[0] == close(answer.array)
     assert json.loads(json.dumps(answer.to_dict())) == answer == pickle.loads(pickle.dumps(answer))
     assert answer.to_series()["Rain"]["no"] == answer["Rain"]["no"]
+
+
+def test_a_loop_keeps_its_answers_as_it_gets_prepared():
+    circuit = fulldo.compile(SPRINKLER)
+    first, last = circuit.variables[0], circuit.variables[-1]
+    # The same texts in other places, and new texts that are equal to them.
+    asks = [
+        dict(pairs[::order])
+        for a in circuit.states(first)
+        for b in circuit.states(last)
+        for pairs in ([(first, a), (last, b)], [("".join(first), "".join(a)), (last, b)])
+        for order in (1, -1)
+    ]
+    cold = [circuit.sweep(findings).to_dict() for findings in asks]
+    assert cold[0] == cold[3] != cold[4]
+    for _ in range(20_000 // len(asks)):
+        for findings in asks:
+            circuit.sweep(findings)
+    assert [circuit.sweep(findings).to_dict() for findings in asks] == cold
+
+
+def test_every_way_of_reading_an_answer_agrees():
+    model = fulldo.read(SPRINKLER)
+    for variables in (None, ["Wet", "Rain"], ["Rain"]):
+        answer = model.marginals({"Slippery": "yes"}, variables=variables)
+        lines = [(name, *each) for name in answer for each in answer[name].items()]
+        assert [value for *_, value in lines] == answer.array.tolist()
+        assert answer.to_dict() == dict(answer.items()) == {name: answer[name] for name in answer}
+        for _ in range(2):
+            frame, series = answer.to_frame(), answer.to_series()
+            assert list(frame.itertuples(index=False)) == lines
+            assert [(*key, value) for key, value in series.items()] == lines
+            assert series.index.names == ["variable", "state"]
+            # Changing one must not change the next.
+            frame.loc[0, "variable"] = "other"
+            series.index.names = ["a", "b"]
