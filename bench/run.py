@@ -36,6 +36,7 @@ SECTIONS: dict[str, Section] = {
     "python": python_calls,
     "export": exported_c.against_compiled_knowledge,
     "first": peer_sections.first_answer,
+    "batches": own_sections.batches,
     "threads": own_sections.threads,
     "memory": peer_sections.peak_memory,
     "files": own_sections.circuit_files,

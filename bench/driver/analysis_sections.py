@@ -11,8 +11,8 @@ from driver.subject import Subject
 
 # A small, a middling and a large network. All pairs on the largest would take minutes.
 CHOSEN = ("alarm", "pathfinder", "pigs")
-# pyAgrum 2.3.2 is no yardstick for the most probable explanation, where it fails or leaves
-# variables out, or for EM on this network, where it disagrees with EM on its own inference.
+# pyAgrum 2.3.2 was no yardstick for the most probable explanation, where it failed or left
+# variables out, or for EM on this network, where it disagreed with EM on its own inference.
 MISLEARNED = "pathfinder"
 CONTESTS = {
     "joint": "The joint distribution of three variables",

@@ -60,6 +60,29 @@ def pearl(subjects: Sequence[Subject]) -> Iterator[Table]:
     yield Table("The paper's Table 2", caption, targets).fill(subjects, pearl_row)
 
 
+def batches_row(subject: Subject) -> Row:
+    one, row = subject.microseconds("sweep"), subject.microseconds("sweep-batch")
+    return {
+        "one sweep, µs": one,
+        "a row, µs": row,
+        "speed-up": one / row,
+        "marginals with gaps, µs": subject.microseconds("marginals-table"),
+        "counts with gaps, µs": subject.microseconds("counts-table"),
+        "P(e) under other actions, µs": subject.microseconds("prob-actions"),
+        "that alone, µs": subject.microseconds("pearl"),
+    }
+
+
+def batches(subjects: Sequence[Subject]) -> Iterator[Table]:
+    caption = (
+        "A row of a batch, on one thread: the sweep with all leaves observed; marginals and "
+        "expected counts with 30% of all cells missing at random; and P(e) where each row forces "
+        "another variable."
+    )
+    targets = [Target("speed-up", worst=2.5, rows=("pigs", "munin2", "munin3"))]
+    yield Table("Batches", caption, targets).fill(subjects, batches_row)
+
+
 def threads_row(subject: Subject) -> Row:
     row: dict[str, float] = {}
     for label, shape in (("batch", "sweep-batch"), ("query", "sweep")):
@@ -69,7 +92,7 @@ def threads_row(subject: Subject) -> Row:
 
 
 def threads(subjects: Sequence[Subject]) -> Iterator[Table]:
-    caption = "The sweep with all leaves observed: a row in a batch of 256, and one query."
+    caption = "The sweep with all leaves observed: a row in a batch, and one query."
     targets = [
         Target("batch speed-up", mean=1.7),
         Target("query speed-up", worst=1.4, rows=("munin1", "diabetes")),
@@ -154,7 +177,8 @@ def underflow(subjects: Sequence[Subject]) -> Iterator[Table]:
     yield Table("Underflow", caption, targets).fill(FAMILIES, underflow_row)
 
     caption = "Ten times as many leaves as above. Linear growth gives a ratio of 10."
-    targets = [Target(column, at_most=True) for column in ["compile ratio", *columns]]
+    targets = [Target(column, worst=12, at_most=True) for column in columns]
+    targets.append(Target("compile ratio", at_most=True))
     yield Table("Growth", caption, targets).fill(FAMILIES, growth_row)
 
 

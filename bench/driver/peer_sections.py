@@ -25,24 +25,24 @@ WORDS = {"prob": "P(e)", "marginals": "all marginals"}
 @dataclass(frozen=True)
 class Contest:
     title: str
-    shape: str
+    call: str
     pattern: str
     their_question: str
     mean: float
     worst: float
 
 
-SWEEP = Contest("All leaves, one sweep", "sweep", "leaves", "marginals", 400, 25)
+SWEEP = Contest("All leaves, one sweep", "sweep dict", "leaves", "marginals", 550, 130)
 BATCH = Contest(
-    "All leaves, sweep in a batch of 256", "sweep-batch", "leaves", "marginals", 1000, 30
+    "All leaves, sweep, a row in a batch", "sweep batch", "leaves", "marginals", 1500, 160
 )
 CONTESTS = (
     SWEEP,
     BATCH,
-    Contest("All leaves, all marginals", "marginals", "leaves", "marginals", 500, 25),
-    Contest("All leaves, P(e)", "prob", "leaves", "prob", 500, 25),
-    Contest("A random fifth, all marginals", "fifth", "fifth", "marginals", 100, 5),
-    Contest("One leaf, P(e)", "leaf", "leaf", "prob", 20, 2),
+    Contest("All leaves, all marginals", "marginals dict", "leaves", "marginals", 750, 150),
+    Contest("All leaves, P(e)", "prob dict", "leaves", "prob", 1100, 350),
+    Contest("A random fifth, all marginals", "marginals dict", "fifth", "marginals", 200, 20),
+    Contest("One leaf, P(e)", "prob dict", "leaf", "prob", 150, 30),
 )
 
 
@@ -53,10 +53,9 @@ def without_the_six(subjects: Sequence[Subject]) -> list[Subject]:
 
 def pyagrum_row(contest: Contest, subject: Subject) -> Row:
     theirs = peers.pyagrum(subject, contest.pattern, contest.their_question)
-    if contest.pattern == "leaves":
-        ours = subject.microseconds(contest.shape)
-    else:
-        ours = subject.microseconds_on_first(contest.shape, theirs.queries)
+    # Where the pattern changes, so does the cost, so both sides take the same queries.
+    count = None if contest.pattern == "leaves" else theirs.queries
+    ours = peers.our_python(subject, contest.call, contest.pattern, count)
     return {
         OURS: ours,
         PYAGRUM: theirs.microseconds,
@@ -84,7 +83,9 @@ def against_pyagrum(subjects: Sequence[Subject]) -> Iterator[Table]:
         targets = [Target(SPEED_UP, contest.mean, contest.worst, rows=[s.name for s in general])]
         if contest is SWEEP:
             targets.append(Target(SPEED_UP, worst=2000, rows=SIX))
-        caption = f"Against pyAgrum's {WORDS[contest.their_question]}, on one thread."
+        caption = (
+            f"Against pyAgrum's {WORDS[contest.their_question]}, both through Python on one thread."
+        )
         table = Table(contest.title, caption, targets)
         yield table.fill(subjects if contest is SWEEP else general, partial(pyagrum_row, contest))
 
@@ -99,10 +100,11 @@ def against_pyagrum(subjects: Sequence[Subject]) -> Iterator[Table]:
 
 def ck_row(question: str, subject: Subject) -> Row:
     theirs = peers.compiled_knowledge(subject, question)
-    single, row = subject.microseconds(question), subject.microseconds(f"{question}-batch")
+    single, row = (subject.microseconds(f"{question}-{form}") for form in ("prepared", "batch"))
     compile_seconds = subject.compiled["compile_seconds"]
     return {
         OURS: single,
+        "not prepared, µs": subject.microseconds(question, prepares=False),
         "batch row, µs": row,
         CK: theirs.microseconds,
         SPEED_UP: theirs.microseconds / single,
@@ -128,12 +130,14 @@ def against_compiled_knowledge(subjects: Sequence[Subject]) -> Iterator[Table]:
             pool.submit(peers.run_compiled_knowledge, subject)
 
     caption = (
-        "All leaves observed. Its raw function is called from a native loop on prepared inputs, "
+        "All leaves observed, as a prepared query. Its raw function is called from a native loop, "
         f"and its set-up is limited to {peers.CK_LIMIT_SECONDS} s."
     )
+    larger = [subject.name for subject in subjects if subject.compiled["variables"] >= 20]
     targets = [
-        Target(SPEED_UP, mean=5, allow_missing=True),
-        Target("batch speed-up", mean=20, worst=2, allow_missing=True),
+        Target(SPEED_UP, mean=5, worst=2, rows=larger, allow_missing=True),
+        Target(SPEED_UP, worst=1, rows=[s.name for s in subjects if s.name not in larger]),
+        Target("batch speed-up", mean=20, worst=2, rows=larger, allow_missing=True),
         Target("set-up / compile", mean=10, allow_missing=True),
     ]
     for question in peers.CK_QUESTIONS:

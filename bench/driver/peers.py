@@ -127,6 +127,19 @@ def pyagrum(subject: Subject, pattern: str, question: str) -> PyagrumResult:
     return PyagrumResult(best, seconds(best) * 1e6, count, difference, peak_bytes)
 
 
+@once
+def our_python(
+    subject: Subject, call: str, pattern: str = "leaves", count: int | None = None
+) -> float:
+    """Microseconds for one query through our package, over the first `count` of a pattern's."""
+    queries = subject.queries(pattern)[:count]
+    script, package = SCRIPTS / "fulldo_calls.py", subject.tools.folder.parent / "python"
+    words = (sys.executable, script, package, subject.circuit, subject.tools.seconds, call)
+    report = run(*words, stdin=findings_of(queries)).checked().json_lines()[0]
+    largest_difference(report["answers"], queries, "prob", CK_TOLERANCE)
+    return float(report[call])
+
+
 def pyagrum_first_answer(subject: Subject, timeout: float) -> Finished:
     """The whole process, with its faster engine. A time-out gives a lower bound."""
     findings = subject.queries("leaves")[0]["findings"]

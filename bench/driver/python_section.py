@@ -1,12 +1,10 @@
 """What a call from Python adds to the C++ time, and how it compares with Compiled Knowledge's."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from driver import peers
 from driver.peer_sections import CK, SPEED_UP, WORDS, without_the_six
-from driver.process import Json, once, run
 from driver.report import Row, Table, Target
 from driver.subject import Subject
 
@@ -15,31 +13,26 @@ MAX_QUERY_MICROSECONDS = 10
 MAX_SMALL_DICT = 16
 # A geometric mean needs positive numbers.
 LEAST_DIFFERENCE = 0.01
-
-
-@once
-def our_calls(subject: Subject) -> Json:
-    queries = subject.queries("leaves")[: peers.CK_QUERIES]
-    script, package = peers.SCRIPTS / "fulldo_calls.py", subject.tools.folder.parent / "python"
-    words = (sys.executable, script, package, subject.circuit, subject.tools.seconds)
-    report = run(*words, stdin=peers.findings_of(queries)).checked().json_lines()[0]
-    peers.largest_difference(report["answers"], queries, "prob", peers.CK_TOLERANCE)
-    return report
+WAYS_OF_READING = ("marginals", "index", "to_dict", "to_series", "to_frame", "effects", "ranking")
 
 
 def overhead_row(question: str, subject: Subject) -> Row:
     native, findings = subject.microseconds(question), subject.queries("leaves")[0]["findings"]
     row: dict[str, float] = {"C++, µs": native, "findings": len(findings)}
     for kind in ("array", "dict") if len(findings) <= MAX_SMALL_DICT else ("array",):
-        added = our_calls(subject)[f"{question} {kind}"] - native
+        added = peers.our_python(subject, f"{question} {kind}") - native
         row[f"{kind} adds, µs"] = max(added, LEAST_DIFFERENCE)
     return row
 
 
 def contest_row(question: str, subject: Subject) -> Row:
-    ours = our_calls(subject)[f"{question} dict"]
+    ours = peers.our_python(subject, f"{question} dict")
     theirs = peers.compiled_knowledge(subject, question).python_microseconds
     return {"fulldo, µs": ours, CK: theirs, SPEED_UP: theirs / ours}
+
+
+def reading_row(subject: Subject) -> Row:
+    return {f"{way}, µs": peers.our_python(subject, f"{way} dict") for way in WAYS_OF_READING}
 
 
 def python_calls(subjects: Sequence[Subject]) -> Iterator[Table]:
@@ -56,6 +49,14 @@ def python_calls(subjects: Sequence[Subject]) -> Iterator[Table]:
         ]
         table = Table(f"Python's overhead, {WORDS[question]}", caption, targets)
         yield table.fill(quick, partial(overhead_row, question))
+
+    caption = (
+        "All marginals by themselves, and then with one way of reading them. Last, the effects on "
+        "the first variable, by themselves and with all the rows of their ranking."
+    )
+    targets = [Target("to_dict, µs", worst=15, at_most=True, rows=["alarm"])]
+    quick = [each for each in subjects if each.microseconds("marginals") < MAX_QUERY_MICROSECONDS]
+    yield Table("Reading an answer in Python", caption, targets).fill(quick, reading_row)
 
     caption = "Our call with a dict of names, against its call with prepared indicators."
     for question in peers.CK_QUESTIONS:

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +9,11 @@ from pathlib import Path
 
 from driver.networks import format_suffix
 from driver.process import Json, once, run
+
+BATCH_ROWS = 256
+# A network with more terms takes many seconds for so many rows.
+SLOW_TERMS = 2e7
+FEW_ROWS = 16
 
 
 @dataclass(frozen=True)
@@ -77,18 +81,18 @@ class Subject:
         """The first queries that we time on a pattern, with our answers."""
         return list(json.loads(self.exported(f"{pattern}.json").read_text()))
 
-    def report(self, shape: str, threads: int = 1, min_queries: int = 1) -> Json:
+    def report(
+        self, shape: str, threads: int = 1, min_queries: int = 1, prepares: bool = True
+    ) -> Json:
         """The timing program's report on loading the circuit and timing one shape."""
         options = ("--shape", shape, "--threads", threads, "--min-queries", min_queries)
-        return self.tools.time(self.circuit, *options)
+        rows = BATCH_ROWS if self.compiled["terms"] < SLOW_TERMS else FEW_ROWS
+        return self.tools.time(self.circuit, *options, "--prepares", int(prepares), "--rows", rows)
 
     def timing(self, shape: str, threads: int = 1) -> Json:
         return dict(self.report(shape, threads)["shapes"][shape])
 
-    def microseconds(self, shape: str, threads: int = 1) -> float:
-        return float(self.timing(shape, threads)["microseconds"])
-
-    def microseconds_on_first(self, shape: str, count: int) -> float:
-        """The mean over just the first queries, to set beside a peer that answered only those."""
-        steps = self.report(shape, min_queries=count)["shapes"][shape]["step_microseconds"]
-        return statistics.fmean(steps[:count])
+    def microseconds(self, shape: str, threads: int = 1, prepares: bool = True) -> float:
+        return float(
+            self.report(shape, threads, prepares=prepares)["shapes"][shape]["microseconds"]
+        )

@@ -90,7 +90,7 @@ def learn(network: Any, question: Json, numbers: Path) -> Timed:
         learner.setNumberOfThreads(1)
         learner.useSmoothingPrior(question["learning"]["prior"])
         learner.useEM(1e-300, 0.0)
-        learner.EMsetMaxIter(iterations - 1)  # It counts from 0.
+        learner.EMsetMaxIter(iterations)
         return fastest(lambda: learner.learnParameters(network, False))
 
     (first, fitted), (second, _) = iterate(2), iterate(3)

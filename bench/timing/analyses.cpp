@@ -137,7 +137,7 @@ class AnalysisTimer {
                    {"peer_rows", peer_rows},
                    {"prior", kPeerPrior},
                    {"seconds", seconds([&] { (void)iterate(network_, cases); })}};
-    // pyAgrum cannot stop before its second iteration.
+    // The second iteration starts from fitted tables, so it tests more than the first.
     const Cases few = merged(peer_rows);
     const Network fitted = iterate(iterate(network_, few), few);
     for (const Variable& variable : fitted.variables()) {

@@ -67,6 +67,7 @@ void add_options(CLI::App& app, Arguments& arguments) {
       ->check(positive);
   app.add_option("--rows", timing.batch_rows, "Rows in a batch")->check(positive);
   app.add_option("--threads", timing.threads, "For compiling and for queries")->check(positive);
+  app.add_option("--prepares", timing.prepares, "Whether evaluators prepare repeated queries");
   app.add_option("--effort", arguments.compile.effort, "Of the search for a plan");
   app.add_option("--sparse", arguments.compile.sparse_layers, "Where to use sparse layers")
       ->transform(CLI::CheckedTransformer(layers));

@@ -15,7 +15,10 @@ namespace fulldo::bench {
 /// How the queries reach the evaluator.
 enum class Calls : std::uint8_t {
   kSingle,
+  kPrepared,
   kBatch,
+  /// A batch whose rows each force another variable.
+  kBatchOfActions,
   /// Each follows an untimed query on another pattern, so that it finds no projection to reuse.
   kAfterOtherPattern,
   /// With a likelihood on every variable, so that no term is removed or constant.
@@ -43,6 +46,13 @@ inline constexpr std::array kShapes{
     Shape{"leaf", Question::kProbability, Pattern::kLeaf, Calls::kSingle},
     Shape{"sweep-new", Question::kSweep, Pattern::kLeaves, Calls::kAfterOtherPattern},
     Shape{"sweep-gaps", Question::kSweep, Pattern::kGaps, Calls::kBatch},
+    Shape{"prob-prepared", Question::kProbability, Pattern::kLeaves, Calls::kPrepared, false},
+    Shape{"marginals-prepared", Question::kMarginals, Pattern::kLeaves, Calls::kPrepared, false},
+    Shape{"sweep-prepared", Question::kSweep, Pattern::kLeaves, Calls::kPrepared, false},
+    Shape{"marginals-table", Question::kMarginals, Pattern::kTable, Calls::kBatch, false},
+    // Expected counts are the derivatives that a batch has.
+    Shape{"counts-table", Question::kDerivatives, Pattern::kTable, Calls::kBatch, false},
+    Shape{"prob-actions", Question::kProbability, Pattern::kLeaves, Calls::kBatchOfActions, false},
     Shape{"prob-soft", Question::kProbability, Pattern::kLeaves, Calls::kSoftFindings, false},
     Shape{"pearl", Question::kProbability, Pattern::kLeaves, Calls::kEachAction, false},
 };
@@ -53,6 +63,8 @@ struct TimingOptions {
   std::size_t queries = 1024;
   std::size_t batch_rows = 256;
   unsigned threads = 1;
+  /// Whether evaluators prepare repeated queries, as those of Python and the command do.
+  bool prepares = true;
 };
 
 struct Timing {

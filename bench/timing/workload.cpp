@@ -19,7 +19,8 @@ std::vector<VariableId> candidates(const Network& network, Pattern pattern) {
   }
   std::vector<VariableId> ids;
   for (std::uint32_t v = 0; v < network.size(); ++v) {
-    if (pattern == Pattern::kFifth || !has_child[v]) ids.push_back(VariableId{v});
+    if (pattern == Pattern::kFifth || pattern == Pattern::kTable || !has_child[v])
+      ids.push_back(VariableId{v});
   }
   return ids;
 }
@@ -42,6 +43,10 @@ std::vector<Findings> sample_findings(const Network& network, Pattern pattern, s
       observed.clear();
       std::ranges::sample(ids, std::back_inserter(observed),
                           pattern == Pattern::kFifth ? fifth : std::ssize(ids) - fifth, engine);
+    }
+    if (pattern == Pattern::kTable) {
+      observed = ids;
+      std::erase_if(observed, [&](VariableId) { return random.uniform() < 0.3; });
     }
     std::ranges::fill(world, kNone);
     runtime::sample_forward(network, random, world);

@@ -16,6 +16,8 @@ enum class Pattern : std::uint8_t {
   kFifth,   ///< A different random fifth of the variables each time.
   kLeaf,    ///< A different leaf each time.
   kGaps,    ///< The leaves, without a different random fifth of them each time.
+  /// Every variable, but each cell is missing with a chance of 30%.
+  kTable,
 };
 
 using Findings = std::vector<std::pair<VariableId, State>>;
