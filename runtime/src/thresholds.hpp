@@ -164,8 +164,8 @@ struct Thresholds {
   struct Preparing {
     /// Terms of a tape. Its code takes about 16 bytes for each.
     double most_terms = 1e6;
-    /// Of the look-up tables: their bytes in all, and the rows of one. On the small networks of the
-    /// benchmark, 4 MB made the sweep at most 11% quicker than 0.5 MB.
+    /// Of the look-up tables: their bytes in all, and the rows of one. With 4 MB in place of 0.5,
+    /// the sweep was 6% quicker on alarm and 11% on win95pts. child's whole sweep fits in 1 MB.
     std::size_t table_bytes = std::size_t{1} << 20U;
     std::size_t table_rows = std::size_t{1} << 16U;
     /// Terms computed to fill them: for each term of the tape, and in all.
