@@ -13,4 +13,6 @@ using FuzzTarget = std::function<bool(std::string_view)>;
 
 [[nodiscard]] const std::map<std::string, FuzzTarget>& fuzz_targets();
 
+bool fuzz_circuit(std::string_view bytes);
+
 }  // namespace fulldo::testing
