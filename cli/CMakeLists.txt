@@ -6,13 +6,16 @@ find_library(CSV_LIBRARY csv REQUIRED)
 # Apart from the command, so that the fuzzer can link it.
 add_library(fulldo_csv STATIC
   answers/csv_writer.cpp
+  cases/action_file.cpp
   cases/case_file.cpp
   cases/case_rows.cpp
+  cases/collect.cpp
   cases/csv_parser.cpp
   cases/header.cpp
+  cases/notes.cpp
 )
 target_include_directories(fulldo_csv SYSTEM PUBLIC ${CSV_INCLUDE_DIR})
-target_link_libraries(fulldo_csv PUBLIC fulldo::model fmt::fmt ${CSV_LIBRARY})
+target_link_libraries(fulldo_csv PUBLIC fulldo::model fmt::fmt TBB::tbb ${CSV_LIBRARY})
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp commands/*.cpp)
 add_executable(fulldo_cli
@@ -20,7 +23,6 @@ add_executable(fulldo_cli
   answers/csv_answer.cpp
   answers/json_answer.cpp
   answers/json_writer.cpp
-  cases/collect.cpp
   cases/pipeline.cpp
 )
 set_target_properties(fulldo_cli PROPERTIES OUTPUT_NAME fulldo)

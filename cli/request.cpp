@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "circuits/support/names.hpp"
-#include "cli/action_file.hpp"
+#include "cli/cases/action_file.hpp"
 #include "cli/signals.hpp"
 #include "fulldo/evidence_file.hpp"
 #include "model/front/syntax.hpp"

@@ -1,17 +1,14 @@
 #include "cli/cases/collect.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <cmath>
 #include <exception>
 #include <filesystem>
 #include <utility>
 
-#include "circuits/support/names.hpp"
 #include "circuits/support/parallel.hpp"
 #include "cli/cases/case_rows.hpp"
+#include "cli/cases/notes.hpp"
 #include "model/front/column_cells.hpp"
 #include "model/front/numbers.hpp"
 #include "model/front/unicode.hpp"
@@ -45,42 +42,23 @@ std::vector<double> numbers_in(std::span<const std::string_view> cells) {
 
 }  // namespace
 
-void note_what_is_unused(const CaseFile& file, std::string_view fate,
-                         std::optional<std::size_t> used) {
-  if (file.header().records_to_skip > 1) {
-    print_note(file.place(file.header().line) +
-               ": this is the header; the rows above it are skipped");
-  }
-  std::vector<std::string> names;
-  for (const std::size_t column : file.columns().copied) {
-    if (column == used) continue;
-    const std::string& heading = file.header().headings[column];
-    names.push_back(heading.empty() ? fmt::format("column {}", column + 1) : quote(heading));
-  }
-  if (names.empty()) return;
-  print_note(fmt::format("{}: {}", fate, fmt::join(names, ", ")));
-}
-
-void note_short_row(const CaseFile& file, std::size_t line) {
-  print_note(
-      file.place(line) +
-      ": this is the first row with fewer cells than the header; missing cells count as empty");
-}
-
-WeightedCases::WeightedCases(Request& request) : request_(request), nothing_(request.network()) {
+WeightedCases::WeightedCases(const CompiledModel& model, const Settings& settings,
+                             const Resources& resources)
+    : settings_(settings),
+      resources_(resources),
+      max_memory_bytes_(model.max_memory_bytes()),
+      nothing_(model.network()) {
   open();
-  const Settings& settings = request.settings();
   weight_column_ = front::weight_column(
       file_->header().headings,
       settings.has("weights") ? std::optional(settings.text("weights")) : std::nullopt,
-      settings.texts("keep"), request.network(), file_->place(file_->header().line));
+      settings.texts("keep"), model.network(), file_->place(file_->header().line));
 }
 
 void WeightedCases::open() {
-  const Settings& settings = request_.settings();
-  std::vector<std::string> kept = settings.texts("keep");
-  if (settings.has("weights")) kept.push_back(settings.text("weights"));
-  file_.emplace(settings.text("cases"), settings.text("encoding"),
+  std::vector<std::string> kept = settings_.texts("keep");
+  if (settings_.has("weights")) kept.push_back(settings_.text("weights"));
+  file_.emplace(settings_.text("cases"), settings_.text("encoding"),
                 front::ColumnRules{nothing_, kept});
 }
 
@@ -110,13 +88,13 @@ void WeightedCases::for_each_chunk(
     if (fault) std::rethrow_exception(fault);
     before += current->size();
     current = std::move(next);
-    request_.resources().progress(front::format_count(static_cast<double>(before), "row"),
+    resources_.progress(front::format_count(static_cast<double>(before), "row"),
                                   file_->fraction_read().value_or(std::nan("")));
   }
 }
 
 std::vector<ColumnValues> WeightedCases::values() {
-  const std::string& path = request_.settings().text("cases");
+  const std::string& path = settings_.text("cases");
   std::error_code unknown;
   const bool can_reopen = path != "-" && std::filesystem::is_regular_file(path, unknown);
   std::vector<ColumnValues> values(nothing_.network().size());
@@ -133,7 +111,7 @@ std::vector<ColumnValues> WeightedCases::values() {
     }
     if (can_reopen) return;
     saved_bytes += saved_.emplace_back(records).bytes();
-    if (saved_bytes <= request_.max_memory_bytes()) return;
+    if (saved_bytes <= max_memory_bytes_) return;
     throw Error(Errc::kTooLarge,
                 "a graph's cases are read twice, and those from this pipe do not fit in memory; "
                 "save them in a file, or raise " +
@@ -149,14 +127,14 @@ void WeightedCases::check_unused_columns(const Records& records, std::size_t bef
   const std::string place = file_->place(file_->header().line);
   std::vector<std::size_t> unexplained = file_->columns().copied;
   if (weight_column_) unexplained.clear();
-  for (const std::string& name : request_.plain_settings().texts("keep"))
+  for (const std::string& name : settings_.texts("keep"))
     std::erase(unexplained, front::find_column(headings, name, place));
   for (const std::size_t position : unexplained) {
     front::check_is_no_count(headings[position],
                              numbers_in(cells_in(*file_, records, before, position)), network, rows,
                              place);
   }
-  note_what_is_unused(*file_, "not used", weight_column_);
+  note_what_is_unused(resources_, *file_, "not used", weight_column_);
 }
 
 void WeightedCases::read(const Network& network, const Visit& visit) {
@@ -169,7 +147,7 @@ void WeightedCases::read(const Network& network, const Visit& visit) {
     if (rows.size() > 0 && !std::exchange(is_checked, true))
       check_unused_columns(records, before, rows.batch(), network);
     if (rows.first_short_line() && !std::exchange(noted_short_row, true))
-      note_short_row(*file_, *rows.first_short_line());
+      note_short_row(resources_, *file_, *rows.first_short_line());
     visit(rows.batch(), weight_column_ ? rows.weights(*weight_column_) : std::vector<double>());
   });
 }

@@ -1,31 +1,31 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <span>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "cli/cases/case_file.hpp"
-#include "cli/request.hpp"
 #include "fulldo/column_states.hpp"
+#include "fulldo/settings.hpp"
 
 namespace fulldo::cli {
 
-/// The request's --cases file, with its --weights, for a command that takes in all of it.
+/// The --cases file, with its --weights, for a command that takes in all of it.
 class WeightedCases {
  public:
-  /// Reads the header. The request must outlive it, and its network may be a graph without states.
-  explicit WeightedCases(Request& request);
+  /// Reads the header. The model may be a graph without states. `settings` and `resources` must
+  /// outlive it, and the latter must take notes and progress.
+  WeightedCases(const CompiledModel& model, const Settings& settings, const Resources& resources);
 
   /// Reads the whole file, for the values of each variable. Call it at most once, and first.
   [[nodiscard]] std::vector<ColumnValues> values();
 
   /// `weights` are empty if the file has none.
   using Visit = std::function<void(const Batch&, std::span<const double> weights)>;
-  /// Reads the whole file as cases of `network`, which has the variables of the request's.
+  /// Reads the whole file as cases of `network`, which has the variables of the model.
   void read(const Network& network, const Visit& visit);
 
  private:
@@ -34,17 +34,14 @@ class WeightedCases {
   void check_unused_columns(const Records& records, std::size_t before, const Batch& rows,
                             const Network& network) const;
 
-  Request& request_;
+  const Settings& settings_;
+  const Resources& resources_;
+  std::uint64_t max_memory_bytes_;
   Query nothing_;
   std::optional<CaseFile> file_;
   std::optional<std::size_t> weight_column_;
   /// What values() read from a pipe, which cannot be read again.
   std::vector<Records> saved_;
 };
-
-/// Notes any rows above the header, and the `fate` of the columns that name no variable.
-void note_what_is_unused(const CaseFile& file, std::string_view fate,
-                         std::optional<std::size_t> used = {});
-void note_short_row(const CaseFile& file, std::size_t line);
 
 }  // namespace fulldo::cli

@@ -18,7 +18,7 @@
 
 #include "cli/answers/csv_answer.hpp"
 #include "cli/cases/case_rows.hpp"
-#include "cli/cases/collect.hpp"
+#include "cli/cases/notes.hpp"
 #include "model/front/numbers.hpp"
 
 namespace fulldo::cli {
@@ -128,7 +128,7 @@ class Pipeline {
       print_note(front::rows_left_out_note());
     }
     if (chunk.first_short_line && !std::exchange(noted_short_row_, true)) {
-      note_short_row(file_, *chunk.first_short_line);
+      note_short_row(resources_, file_, *chunk.first_short_line);
     }
     output_.write(chunk.answers.rows());
     output_.flush();
@@ -158,7 +158,7 @@ void stream_cases(Request& request, const Inquiry& inquiry) {
   const Settings& settings = request.settings();
   CaseFile file(settings.text("cases"), settings.text("encoding"),
                 {request.query(), settings.texts("keep"), inquiry.predicted()});
-  note_what_is_unused(file, "copied to the answer, and not used as evidence");
+  note_what_is_unused(request.resources(), file, "copied to the answer, and not used as evidence");
   const RowAnswerer answerer =
       inquiry.for_rows(front::rows_under(file.columns(), request.query(), file.has_many_rows()),
                        request.resources());

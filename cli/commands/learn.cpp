@@ -115,8 +115,8 @@ void run_learn(Request& request) {
     check_network_output(settings, request.network());
   }
 
-  WeightedCases cases(request);
   CompiledModel model = request.model();
+  WeightedCases cases(model, settings, resources);
   if (is_bare_graph(model.network()) || settings.has("bins"))
     model = model.with({with_states(model, cases.values(), settings.texts("bins"), resources)});
 
@@ -150,7 +150,8 @@ void run_score(Request& request) {
   Output& output = request.output();
   const Network& network = request.network();
   Scorer scorer(request.model(), target_of(request.settings()), request.resources());
-  WeightedCases(request).read(network, [&](const Batch& batch, std::span<const double> weights) {
+  WeightedCases cases(request.model(), request.settings(), request.resources());
+  cases.read(network, [&](const Batch& batch, std::span<const double> weights) {
     scorer.add(batch, weights);
   });
   const Score score = scorer.score();

@@ -1,4 +1,11 @@
-add_library(fulldo_fuzz_targets OBJECT circuit_target.cpp targets.cpp)
+add_library(fulldo_fuzz_targets OBJECT
+  circuit_target.cpp
+  inputs.cpp
+  network_targets.cpp
+  query_targets.cpp
+  table_targets.cpp
+  targets.cpp
+)
 target_link_libraries(fulldo_fuzz_targets PUBLIC fulldo_csv)
 
 fulldo_add_test(fuzz_seeds_test

@@ -1,4 +1,4 @@
-#include "cli/action_file.hpp"
+#include "cli/cases/action_file.hpp"
 
 #include <fmt/format.h>
 
