@@ -89,7 +89,7 @@ void WeightedCases::for_each_chunk(
     before += current->size();
     current = std::move(next);
     resources_.progress(front::format_count(static_cast<double>(before), "row"),
-                                  file_->fraction_read().value_or(std::nan("")));
+                        file_->fraction_read().value_or(std::nan("")));
   }
 }
 

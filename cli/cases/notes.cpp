@@ -14,7 +14,7 @@ void note_what_is_unused(const Resources& resources, const CaseFile& file, std::
                          std::optional<std::size_t> used) {
   if (file.header().records_to_skip > 1) {
     resources.note(file.place(file.header().line) +
-               ": this is the header; the rows above it are skipped");
+                   ": this is the header; the rows above it are skipped");
   }
   std::vector<std::string> names;
   for (const std::size_t column : file.columns().copied) {

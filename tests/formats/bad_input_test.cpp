@@ -60,7 +60,6 @@ TEST_CASE("faults in BIF are named with their line") {
           {"discrete [ 3 ]", "continuous", "f:7: 'Soil' is of type 'continuous'"},
           {"variable Crop", "varible Crop",
            "f:11: expected 'network', 'variable' or 'probability', but found 'varible'"},
-          {"variable Crop", "variable\u00A0Crop", "but found 'variable\\u00A0Crop'"},
           {"*/", "", "f:20: this comment never ends"},
           {"poor,", "\"poor,", "f:12: this string never ends"},
       });

@@ -85,7 +85,7 @@ TEST_CASE("what a format cannot keep is reported") {
   const Network gate("n",
                      {{"G", {"a", "b"}, {}, {1, 0}, Mechanism::kNoisyMax, {.row_counts = {3}}}});
   (void)print_network(gate, kBif, options);
-  CHECK_THAT(notes, Catch::Matchers::ContainsSubstring("without the counts behind its rows"));
+  CHECK_THAT(notes, Catch::Matchers::ContainsSubstring("counts of cases behind a gate's rows"));
 }
 
 TEST_CASE("a name that must change stays as the caption") {

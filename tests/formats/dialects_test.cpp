@@ -24,6 +24,15 @@ TEST_CASE("every dialect gives the same network, however the file was saved") {
   check_same(read_network(folder.write(name, replaced(text, "\n", "\r"))), garden());
 }
 
+TEST_CASE("a file that was pasted from a web page, with no-break spaces, reads the same") {
+  const std::string name = GENERATE("garden.bif", "garden.net", "garden.dne", "garden.dsc");
+  CAPTURE(name);
+  check_same_numbers(parse_network(replaced(contents(fixture(name)), " ", "\u00A0")), garden());
+  CHECK(
+      parse_network("digraph { A\u00A0-> B; A -> C }", {}, "", {.tables_optional = true}).size() ==
+      3);
+}
+
 TEST_CASE("a file that is cut short is refused") {
   const std::string name = GENERATE(from_range(kFixtures));
   // Its nodes and tables alternate, so some of its beginnings are whole networks.
@@ -55,6 +64,7 @@ TEST_CASE("BIF names need no quotes") {
                                                 {"[1_2", "2_3]"},
                                                 {"(0,1]", "(1,2]"},
                                                 {"very", "very low"},
+                                                {"no\u00A0break", "±5"},
                                                 {"2", "0"},
                                                 {"default", "table"},
                                                 {"low (1)", "low (1) or less"},
@@ -112,6 +122,15 @@ TEST_CASE("DNE levels name states, function tables pick them, and captions are l
   CHECK(network[network.id("B")].parameters == Numbers{0, 1, 1, 0, 0, 1});
   CHECK(network[network.id("C")].parameters == Numbers{0, 1, 1, 0});
   CHECK(network[network.id("D")].parameters == Numbers{0, 1, 1, 0});
+}
+
+TEST_CASE("notes name their own lines, in whatever order they come") {
+  Names notes;
+  (void)parse_network(
+      "bnet n {\nnode A { states = (a); };\r\nnode B { states = (b); probs = (1); };\n"
+      "node C { kind = CONSTANT; };\rnode D { kind = CONSTANT; };\nnode E { states = (e); }; };",
+      kDne, "", {.note = [&](const std::string& note) { notes.push_back(note.substr(0, 3)); }});
+  CHECK(notes == Names{":4:", ":5:", ":2:", ":6:"});
 }
 
 TEST_CASE("an XDSL deterministic node lists one state a row") {

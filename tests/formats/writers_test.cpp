@@ -48,11 +48,11 @@ TEST_CASE("an awkward name is kept, or else renamed with a report or refused") {
   const NetworkFormat format = GENERATE(kBif, kXmlBif, kXdsl, kNet, kUai);
   const unsigned seed = GENERATE(range(0U, 200U));
   CAPTURE(format, seed);
-  const Network network =
-      random_network(seed, {"a b",   "a_b", "a,b", "a_b_2", " a",       "a ",   "<5",    "lt5",
-                            ">=7.5", "0",   "-1",  "-",     "1e5",      "*",    "\"q\"", "\\",
-                            "a\nb",  "\t",  "//",  "/*",    "%",        "#",    "&amp;", "]]>",
-                            "(0,1]", "{;}", "|",   "table", "property", "node", "data",  "é"});
+  const Network network = random_network(
+      seed, {"a b",   "a_b",      "a,b",  "a_b_2", " a",    "a ",      "<5",    "lt5",  ">=7.5",
+             "0",     "-1",       "-",    "1e5",   "*",     "\"q\"",   "\\",    "a\nb", "\t",
+             "//",    "/*",       "%",    "#",     "&amp;", "]]>",     "(0,1]", "{;}",  "|",
+             "table", "property", "node", "data",  "é",     "a\u00A0b"});
   std::string notes;
   const WriteOptions options{.note = [&](const std::string& note) { notes += note; }};
   const Network reread = parse_network(print_network(network, format, options), format);
@@ -79,6 +79,23 @@ TEST_CASE("renaming spells out signs, and avoids the names in use") {
                       {.note = [&](const std::string& note) { notes.push_back(note); }});
   CHECK(notes == Names{"this format needs other names for states of 'Age': '<5' as 'lt5_2', '>5' "
                        "as 'gt5' (XMLBIF would keep them)"});
+}
+
+TEST_CASE("one note names the gates that become tables") {
+  std::vector<Variable> variables = {{"0", {"0", "1"}, {}, {0.5, 0.5}}};
+  for (std::uint32_t v = 1; v <= 12; ++v) {
+    variables.push_back({.name = std::to_string(v),
+                         .states = {"0", "1"},
+                         .parents = {VariableId{v - 1}},
+                         .mechanism = Mechanism::kLogic,
+                         .formula = Formula::is(0)});
+  }
+  Names notes;
+  const WriteOptions options{.note = [&](const std::string& note) { notes.push_back(note); }};
+  const Network copy = parse_network(print_network({"chain", variables}, kUai, options));
+  CHECK(copy[VariableId{12}].parameters == Numbers{1, 0, 0, 1});
+  CHECK(notes == Names{"this format needs a full table in place of the gates '1', '2', '3', '4', "
+                       "'5', '6', '7', '8', '9', '10' and 2 more"});
 }
 
 TEST_CASE("XDSL lists parents first, and says so") {

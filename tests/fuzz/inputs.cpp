@@ -33,7 +33,8 @@ const Circuit& clinic() {
        {.name = "Ward",
         .states = {"a", "b"},
         .parameters = {0.5, 0.5},
-        .details = {.caption = "dose", .state_captions = {"East wing", "A"}, .levels = {-1, 10}}}}));
+        .details = {
+            .caption = "dose", .state_captions = {"East wing", "A"}, .levels = {-1, 10}}}}));
   return circuit;
 }
 

@@ -69,7 +69,8 @@ void check_probability(const Network& network, bool is_narrow) {
   const VariableId last = network.topological_order().back();
   Query query(network);
   query.observe(last, 0);
-  CompileOptions options{.effort = 0, .max_memory_bytes = kMostWorkspaceUsed, .max_work = kMostWork};
+  CompileOptions options{
+      .effort = 0, .max_memory_bytes = kMostWorkspaceUsed, .max_work = kMostWork};
   if (is_narrow) options.scope = needed_scope(Question::kSweep, query.narrowest_scope(), {});
   std::optional<Circuit> circuit;
   if (!is_accepted([&] { circuit = compile(network, options); })) return;
@@ -103,8 +104,9 @@ void check_strategy(const Network& diagram, const std::optional<Network>& copy) 
     }
     return total;
   };
-  expect(std::abs(best.value - mean_over_worlds(following(diagram, best), total_utility)) <= tolerance,
-         "a strategy's value agrees with enumeration");
+  expect(
+      std::abs(best.value - mean_over_worlds(following(diagram, best), total_utility)) <= tolerance,
+      "a strategy's value agrees with enumeration");
   Strategy other;
   if (!copy || !is_accepted([&] { other = best_strategy(*copy, options); })) return;
   expect(best.value <= other.bound + tolerance && other.value <= best.bound + tolerance,
@@ -192,7 +194,8 @@ bool fuzz_graph(std::string_view bytes) {
   if (!set) return true;
   expect(is_identifiable, "a back door identifies");
   expect(check_adjustment(*graph, middle, last, *set).is_valid(), "an adjustment set is valid");
-  expect(set->empty() || !check_adjustment(*graph, middle, last, std::span(*set).subspan(1)).is_valid(),
+  expect(set->empty() ||
+             !check_adjustment(*graph, middle, last, std::span(*set).subspan(1)).is_valid(),
          "an adjustment set is minimal");
   return true;
 }

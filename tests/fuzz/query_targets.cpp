@@ -90,7 +90,8 @@ bool fuzz_settings(std::string_view bytes) {
   const MemoryFile file(bytes);
   bool is_read = read_as_each_setting('@' + file.path());
   is_read |= is_accepted([&] { check_actions(cli::read_action_file(network, file.path(), "")); });
-  is_read |= is_accepted([&] { check_policy(front::parse_policy(network, "Fever=@" + file.path())); });
+  is_read |=
+      is_accepted([&] { check_policy(front::parse_policy(network, "Fever=@" + file.path())); });
 
   constexpr int kMostLines = 8;
   Query query(network);

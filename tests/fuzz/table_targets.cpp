@@ -106,7 +106,8 @@ bool fuzz_learn(std::string_view bytes) {
     if (bytes.size() % 2 == 0) options.prior = 0;
     const Network fitted = fit(tally, options, resources).network;
     if (options.prior) root.check(fitted);
-    const std::string text = print_network(fitted, NetworkFormat::kXmlBif, {.note = resources.note});
+    const std::string text =
+        print_network(fitted, NetworkFormat::kXmlBif, {.note = resources.note});
     expect(is_accepted([&] { (void)parse_network(text); }), "what is fitted reads back");
   });
 }

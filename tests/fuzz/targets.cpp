@@ -13,10 +13,9 @@ const FuzzTarget* chosen_target = nullptr;
 
 const std::map<std::string, FuzzTarget>& fuzz_targets() {
   static const auto targets = [] {
-    std::map<std::string, FuzzTarget> all = {{"cases", fuzz_cases},
-                                             {"circuit", fuzz_circuit},
-                                             {"evidence", fuzz_evidence},
-                                             {"graph", fuzz_graph}, {"learn", fuzz_learn}, {"settings", fuzz_settings}};
+    std::map<std::string, FuzzTarget> all = {
+        {"cases", fuzz_cases}, {"circuit", fuzz_circuit}, {"evidence", fuzz_evidence},
+        {"graph", fuzz_graph}, {"learn", fuzz_learn},     {"settings", fuzz_settings}};
     for (const char* name : {"bif", "xmlbif", "xdsl", "net", "dne", "dsc", "uai", "opsa"}) {
       all[name] = [format = format_named(name)](std::string_view bytes) {
         return fuzz_network(bytes, format);

@@ -79,12 +79,24 @@ std::optional<Network> with_memory_as_links(const Network& diagram, double max_e
   const compiler::Thresholds thresholds;
   Problem problem(diagram, options, thresholds);
   Variables known;
-  for (Choice& choice : problem.choices) {
-    for (const std::uint32_t seen : choice.sees) {
-      if (std::ranges::count(known, seen) == 0) known.push_back(seen);
-    }
-    choice.sees = known;
-    known.push_back(choice.variable);
+  std::vector<bool> is_known(problem.factors.size());
+  const auto learn = [&](std::uint32_t variable) {
+    if (!is_known[variable]) known.push_back(variable);
+    is_known[variable] = true;
+  };
+  std::vector<std::size_t> known_counts;
+  for (const Choice& choice : problem.choices) {
+    std::ranges::for_each(choice.sees, learn);
+    known_counts.push_back(known.size());
+    learn(choice.variable);
+  }
+  // A choice knows all that earlier ones do, so their links do not bear on its own. Going backwards
+  // keeps only one full memory at a time.
+  for (std::size_t i = problem.choices.size(); i-- > 0;) {
+    known.resize(known_counts[i]);
+    problem.choices[i].sees = known;
+    drop_links_of(problem, problem.choices[i]);
+    problem.choices[i].sees.shrink_to_fit();
   }
   drop_needless_links(problem);
 

@@ -2,6 +2,9 @@
 // Some of them write any name without quotes, so a name can span several tokens.
 
 #include <algorithm>
+#include <ranges>
+#include <set>
+#include <unordered_map>
 #include <utility>
 
 #include "circuits/support/names.hpp"
@@ -252,23 +255,28 @@ class BifReader {
 
   /// The longest state, of more than `length` bytes, that stands at `start` before a ',' or ')'.
   KeyState accept_longer_state(VariableId parent, Tokenizer start, std::size_t length) {
-    const std::vector<std::string>& states = builder_[parent].states;
-    const std::string_view text = start.rest();
-    KeyState longest;
-    for (std::size_t i = 0; i < states.size(); ++i) {
-      if (states[i].size() <= length || !text.starts_with(states[i])) continue;
-      Tokenizer after = start;
-      after.advance(states[i].size());
-      if (!after.next_is(',') && !after.next_is(')')) continue;
-      longest = i;
-      length = states[i].size();
-      tokens_ = after;
+    auto& lengths = state_lengths_[parent];
+    if (lengths.empty()) {
+      for (const std::string& state : builder_[parent].states) lengths.insert(state.size());
     }
-    return longest;
+    const std::string_view text = start.rest();
+    for (const std::size_t longer : std::views::reverse(lengths)) {
+      if (longer <= length || longer > text.size()) continue;
+      const KeyState state = builder_.find_state(parent, text.substr(0, longer));
+      if (!state) continue;
+      Tokenizer after = start;
+      after.advance(longer);
+      if (!after.next_is(',') && !after.next_is(')')) continue;
+      tokens_ = after;
+      return state;
+    }
+    return std::nullopt;
   }
 
   NetworkBuilder& builder_;
   Tokenizer tokens_;
+  /// Filled on first use. A variable may have very many states, but they have few lengths.
+  std::unordered_map<VariableId, std::set<std::size_t>> state_lengths_;
 };
 
 }  // namespace

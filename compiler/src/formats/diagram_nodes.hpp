@@ -1,8 +1,7 @@
 #pragma once
 
 // In a file, a diagram's utilities are nodes among the others. So readers and writers handle each
-// as a variable with one state, whose table holds the utilities. These functions go between that
-// form and a Network's.
+// as a variable with one state, whose table holds the utilities.
 
 #include <cstdint>
 #include <span>
@@ -34,15 +33,5 @@ constexpr const char* kRecallProperty = "fulldo_recall";
 
 /// What a diagram in `format` assumes.
 [[nodiscard]] Recall recall_of(NetworkFormat format);
-
-/// The network without policies, and with the links that `format` needs to mean the same. Throws
-/// Error if the format cannot hold it.
-[[nodiscard]] Network diagram_to_write(const Network& network, NetworkFormat format,
-                                       const WriteOptions& options);
-
-struct PrintableNetwork;
-
-/// Gives each variable its kind and its place in the order, and adds the utilities as nodes.
-void add_diagram_nodes(PrintableNetwork& network, NetworkFormat format);
 
 }  // namespace fulldo::formats

@@ -232,8 +232,7 @@ class DneReader {
     // A decision's table is a saved solution, which may be out of date.
     if (node.kind() == NodeKind::kDecision) return;
     if (node.kind() == NodeKind::kUtility && node.fields.find("functable")) {
-      for (const Token& value : node.fields.list("functable"))
-        table.add_entry(value.at, utility(node, value));
+      read_utilities(node, table);
     } else if (node.fields.find("functable") &&
                (!probabilities || node.fields.is("chance", "DETERMIN"))) {
       // Here the table rests on the levels, so they cannot be left out for a fault.
@@ -255,33 +254,39 @@ class DneReader {
 
   /// "#k" stands for a row in which state k is certain.
   void read_probabilities(Tokenizer& tokens, VariableId id, TableBuilder& table) {
-    while (!tokens.next_is(';') && !tokens.next_is('}')) {
+    while (tokens.seek_item()) {
       if (tokens.next_is('#')) {
         const Token value = tokens.next();
         table.add_certain_row(value.at, outcome(id, value));
       } else if (const Position at = tokens.position();
                  is_diagram_ && tokens.accept_keyword(kImpossibleEntry)) {
         table.add_entry(at, 1 / static_cast<double>(table.shape().back()));
-      } else if (!tokens.accept(',') && !tokens.accept('(') && !tokens.accept(')')) {
+      } else {
         table.read_entry(tokens);
       }
     }
   }
 
-  /// A number, or for a discrete utility one of its levels, by its state's name or by "#" and its
-  /// number.
-  [[nodiscard]] double utility(const Node& node, const Token& value) const {
-    if (equal_ignoring_case(value.text, kImpossibleEntry)) return kForbidden;
-    if (const std::optional<double> number = parse_number(value.text)) return *number;
+  /// Each is a number, or for a discrete utility one of its levels, by its state's name or by "#"
+  /// and its number.
+  void read_utilities(const Node& node, TableBuilder& table) const {
+    std::unordered_map<std::string, double> named;
     const std::vector<double> levels = node.fields.numbers("levels");
     const std::vector<Token> states = node.fields.entries("states");
     for (std::size_t i = 0; i < levels.size() && !node.is_continuous(); ++i) {
-      if (value.text == fmt::format("#{}", i) ||
-          (i < states.size() && value.text == states[i].text))
-        return levels[i];
+      named.emplace(fmt::format("#{}", i), levels[i]);
+      if (i < states.size()) named.emplace(states[i].text, levels[i]);
     }
-    source_.fail(value.at, fmt::format("{} is no value for the utility {}; give a number",
-                                       quote(value.text), quote(node.name.text)));
+    const auto utility = [&](const Token& value) {
+      if (equal_ignoring_case(value.text, kImpossibleEntry)) return kForbidden;
+      if (const std::optional<double> number = parse_number(value.text)) return *number;
+      if (const auto level = named.find(value.text); level != named.end()) return level->second;
+      source_.fail(value.at, fmt::format("{} is no value for the utility {}; give a number",
+                                         quote(value.text), quote(node.name.text)));
+    };
+    for (const Token& value : node.fields.list("functable")) {
+      table.add_entry(value.at, utility(value));
+    }
   }
 
   /// A table gives a state by its name, by "#" and its number, or by a value in it.

@@ -55,7 +55,7 @@ std::vector<Token> Fields::entries(std::string_view name) const {
   std::optional<Tokenizer> tokens = find(name);
   std::vector<Token> list;
   bool is_filled = false;
-  while (tokens && !tokens->next_is(';') && !tokens->next_is('}')) {
+  while (tokens && !tokens->at_end_of_list()) {
     if (tokens->accept(',')) {
       if (!std::exchange(is_filled, false)) list.push_back({"", tokens->position()});
     } else if (!tokens->accept('(') && !tokens->accept(')')) {

@@ -49,16 +49,17 @@ std::size_t FindingList::state(VariableId variable, const Token& name) {
   return source_.with_place(name.at, [&] { return network_.state(variable, name.text); });
 }
 
+std::vector<double>& FindingList::weights_of(Position at, VariableId variable) {
+  const auto [place, is_new] = places_.try_emplace(variable, Place{findings_.size()});
+  if (is_new) findings_.push_back({variable, std::vector(network_[variable].states.size(), 1.0)});
+  place->second.last_named_at = at;
+  return findings_[place->second.finding].weights;
+}
+
 void FindingList::add_weights(Position at, VariableId variable,
                               const std::vector<double>& weights) {
-  const auto [place, is_new] = places_.emplace(variable, findings_.size());
-  if (is_new) findings_.push_back({variable, std::vector<double>(weights.size(), 1)});
-  std::vector<double>& joined = findings_[place->second].weights;
+  std::vector<double>& joined = weights_of(at, variable);
   std::ranges::transform(joined, weights, joined.begin(), std::multiplies());
-  if (std::ranges::max(joined) == 0) {
-    source_.fail(at, "the findings on " + quote(network_[variable].name) +
-                         " rule out all its states; leave at least one possible");
-  }
 }
 
 void FindingList::observe(Position at, VariableId variable, std::size_t state) {
@@ -68,13 +69,16 @@ void FindingList::observe(Position at, VariableId variable, std::size_t state) {
 }
 
 void FindingList::rule_out(Position at, VariableId variable, std::size_t state) {
-  std::vector<double> weights(network_[variable].states.size(), 1);
-  weights[state] = 0;
-  add_weights(at, variable, weights);
+  weights_of(at, variable)[state] = 0;
 }
 
 std::vector<FileFinding> FindingList::finish() && {
   for (FileFinding& finding : findings_) {
+    if (std::ranges::max(finding.weights) == 0) {
+      source_.fail(places_[finding.variable].last_named_at,
+                   "the findings on " + quote(network_[finding.variable].name) +
+                       " rule out all its states; leave at least one possible");
+    }
     const auto one = std::ranges::find(finding.weights, 1);
     if (one != finding.weights.end() &&
         std::cmp_equal(std::ranges::count(finding.weights, 0), finding.weights.size() - 1)) {

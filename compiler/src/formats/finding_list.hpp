@@ -25,11 +25,11 @@ class FindingList {
   [[nodiscard]] VariableId id(const Token& name);
   [[nodiscard]] std::size_t state(VariableId variable, const Token& name);
 
-  /// These three fail if they leave the variable no state.
   void add_weights(Position at, VariableId variable, const std::vector<double>& weights);
   void observe(Position at, VariableId variable, std::size_t state);
   void rule_out(Position at, VariableId variable, std::size_t state);
 
+  /// Fails if the findings leave some variable no state.
   [[nodiscard]] std::vector<FileFinding> finish() &&;
 
  private:
@@ -40,12 +40,18 @@ class FindingList {
     FoldedIndex folded;
   };
 
+  struct Place {
+    std::size_t finding = 0;
+    Position last_named_at = 0;
+  };
+
+  [[nodiscard]] std::vector<double>& weights_of(Position at, VariableId variable);
   static void add_folded(FoldedIndex& index, std::string_view text, std::size_t position);
 
   const Source& source_;
   const Network& network_;
   std::vector<FileFinding> findings_;
-  std::unordered_map<VariableId, std::size_t> places_;
+  std::unordered_map<VariableId, Place> places_;
   /// Both are filled on first use.
   FoldedIndex folded_variables_;
   std::unordered_map<VariableId, StateIndex> states_;

@@ -25,13 +25,15 @@ void earlier_of(std::span<const double> a, std::span<const double> b, std::span<
 
 std::vector<double> truth_table(const Network& network, const Variable& gate) {
   std::vector<double> table(checked_entry_count(network.variables(), gate, Mechanism::kTable));
-  std::vector<State> states(network.size());
+  // The formula is shown the parents as if they were the only variables.
+  std::vector<VariableId> places;
+  for (std::uint32_t i = 0; i < gate.parents.size(); ++i) places.push_back(VariableId{i});
+  std::vector<State> states(places.size());
   for (std::size_t first = 0; first < table.size(); first += 2) {
-    table[first + (gate.formula.holds(gate.parents, states) ? 1 : 0)] = 1;
-    for (std::size_t i = gate.parents.size(); i-- > 0;) {
-      const VariableId parent = gate.parents[i];
-      if (++states[index(parent)] < std::ssize(network[parent].states)) break;
-      states[index(parent)] = 0;
+    table[first + (gate.formula.holds(places, states) ? 1 : 0)] = 1;
+    for (std::size_t i = states.size(); i-- > 0;) {
+      if (++states[i] < std::ssize(network[gate.parents[i]].states)) break;
+      states[i] = 0;
     }
   }
   return table;

@@ -135,28 +135,28 @@ void NetworkBuilder::finish_tables() {
   }
 
   for (std::size_t v = 0; v < variables_.size(); ++v) {
-    Variable& variable = variables_[v];
-    if (!lacks_table(variable)) continue;
-    if (kinds_[v] == NodeKind::kUtility) {
-      variable.parameters.resize(checked_entry_count(variables_, variable, variable.mechanism));
-      if (!options_.tables_optional)
-        note(drafts_[v].declared_at,
-             "the utility " + quote(variable.name) + " has no table, so it is taken to be 0");
-    }
-    if (kinds_[v] != NodeKind::kChance || !(options_.tables_optional || allows_missing_tables_))
-      continue;
-    variable.parameters.assign(checked_entry_count(variables_, variable, variable.mechanism),
-                               1 / static_cast<double>(variable.states.size()));
-    if (options_.tables_optional) continue;
-    note(drafts_[v].declared_at,
-         quote(variable.name) + " has no table, so its states are taken to be equally likely");
+    if (lacks_table(variables_[v])) fill_missing_table(v);
   }
+}
+
+void NetworkBuilder::fill_missing_table(std::size_t v) {
+  Variable& variable = variables_[v];
+  const bool is_utility = kinds_[v] == NodeKind::kUtility;
+  const bool may_be_uniform = options_.tables_optional || allows_missing_tables_;
+  if (!is_utility && !(kinds_[v] == NodeKind::kChance && may_be_uniform)) return;
+  variable.parameters.assign(checked_entry_count(variables_, variable, variable.mechanism),
+                             is_utility ? 0 : 1 / static_cast<double>(variable.states.size()));
+  if (options_.tables_optional) return;
+  const std::string name = quote(variable.name);
+  note(drafts_[v].declared_at,
+       is_utility ? "the utility " + name + " has no table, so it is taken to be 0"
+                  : name + " has no table, so its states are taken to be equally likely");
 }
 
 void NetworkBuilder::finish_details() {
   std::optional<Position> first_other_bytes;
   if (tidy_texts(name_, {}, network_details_)) first_other_bytes = 0;
-  // Each note counts lines from the top of the file, so only the first fault gets one.
+  // One mistake is often repeated on every node, so only the first fault gets a note.
   std::string first_fault;
   Position fault_at = 0;
   std::size_t faults = 0;

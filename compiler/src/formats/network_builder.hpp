@@ -79,6 +79,7 @@ class NetworkBuilder {
   };
 
   void finish_tables();
+  void fill_missing_table(std::size_t v);
   void finish_details();
   Diagram finish_diagram();
 

@@ -11,6 +11,7 @@
 #include <unordered_set>
 
 #include "circuits/support/names.hpp"
+#include "compiler/src/formats/tokenizer.hpp"
 #include "fulldo/error.hpp"
 
 namespace fulldo::formats {
@@ -51,7 +52,7 @@ std::string xml_text(std::string_view name) {
 /// Keeps letters, digits and `others`. Signs are spelled out, so "<5" and ">5" stay apart.
 std::string word(std::string_view name, std::string_view others) {
   std::string text;
-  for (const char c : name) {
+  for (const char c : boost::replace_all_copy(std::string(name), kNoBreakSpace, " ")) {
     if (c == '-' && text.empty()) {
       text += "minus";
     } else if (is_letter(c) || is_digit(c) || others.find(c) != std::string_view::npos) {

@@ -77,11 +77,12 @@ void Source::read_rest(TextReader& reader) {
 }
 
 std::size_t Source::line(Position at) const {
-  std::size_t number = 1;
-  for (std::size_t i = 0; i < std::min(at, text_.size()); ++i) {
-    if (text_[i] == '\n' || (text_[i] == '\r' && text_[i + 1] != '\n')) ++number;
+  if (at < counted_.bytes) counted_ = {};
+  auto& [i, lines] = counted_;
+  for (; i < std::min(at, text_.size()); ++i) {
+    if (text_[i] == '\n' || (text_[i] == '\r' && text_[i + 1] != '\n')) ++lines;
   }
-  return number;
+  return lines + 1;
 }
 
 std::string Source::place(Position at) const { return fmt::format("{}:{}", name_, line(at)); }

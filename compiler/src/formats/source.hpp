@@ -14,7 +14,7 @@ namespace fulldo::formats {
 /// A byte offset in a Source. Lines are counted only when a message needs one.
 using Position = std::size_t;
 
-/// A file's text, and the messages that point into it.
+/// A file's text, and the messages that point into it. For one thread.
 class Source {
  public:
   /// Both take `encoding` as TextOptions does, and report faults in the text with the code `fault`.
@@ -56,6 +56,11 @@ class Source {
   std::string name_;
   std::string text_;
   Errc fault_;
+  /// Where line() last stopped, so that a note on every node takes one pass in all.
+  mutable struct {
+    std::size_t bytes = 0;
+    std::size_t line_ends = 0;
+  } counted_;
 };
 
 }  // namespace fulldo::formats

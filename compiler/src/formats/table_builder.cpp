@@ -13,10 +13,6 @@
 namespace fulldo::formats {
 namespace {
 
-bool at_end_of_list(Tokenizer& tokens) {
-  return tokens.at_end() || tokens.next_is(';') || tokens.next_is('}');
-}
-
 /// Where each setting of `axes`, the last fastest, lies in a row-major array of `shape`.
 std::vector<std::size_t> offsets_over(std::span<const std::size_t> shape,
                                       std::span<const std::size_t> axes) {
@@ -83,9 +79,7 @@ void TableBuilder::add_entry(Position at, double entry) {
 }
 
 void TableBuilder::read_entries(Tokenizer& tokens) {
-  while (!at_end_of_list(tokens)) {
-    if (!tokens.accept(',') && !tokens.accept('(') && !tokens.accept(')')) read_entry(tokens);
-  }
+  while (tokens.seek_item()) read_entry(tokens);
 }
 
 void TableBuilder::transpose_from(std::span<const std::size_t> axes) {
@@ -122,7 +116,7 @@ void TableBuilder::move_rows(std::span<const std::size_t> rows) {
 
 TableBuilder::ListedRow TableBuilder::read_listed_row(Tokenizer& tokens) {
   ListedRow listed{.at = tokens.position(), .offset = listed_entries_.size()};
-  while (!at_end_of_list(tokens)) {
+  while (!tokens.at_end_of_list()) {
     listed_entries_.push_back(read_number(tokens));
     tokens.accept(',');
   }

@@ -34,7 +34,7 @@ class TableBuilder {
   void add_entry(Position at, double entry);
   /// Adds a whole row in which `state` is certain, written at `at`.
   void add_certain_row(Position at, std::size_t state);
-  /// Reads up to the next ';' or '}', and ignores commas and parentheses.
+  /// Reads the items of a list.
   void read_entries(Tokenizer& tokens);
 
   /// Says that the entries just read ran over these axes of `shape`, the slowest first.

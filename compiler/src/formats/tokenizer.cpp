@@ -87,9 +87,7 @@ Token Tokenizer::name(std::string_view what) {
 
 std::vector<Token> Tokenizer::names(std::string_view what) {
   std::vector<Token> list;
-  while (!at_end() && !next_is(';') && !next_is('}')) {
-    if (!accept(',') && !accept('(') && !accept(')')) list.push_back(name(what));
-  }
+  while (seek_item()) list.push_back(name(what));
   return list;
 }
 
@@ -103,8 +101,7 @@ std::optional<double> Tokenizer::number() {
 
 std::vector<double> Tokenizer::numbers() {
   std::vector<double> list;
-  while (!at_end() && !next_is(';') && !next_is('}')) {
-    if (accept(',') || accept('(') || accept(')')) continue;
+  while (seek_item()) {
     const std::optional<double> value = number();
     if (!value) skip_token();
     list.push_back(value.value_or(std::numeric_limits<double>::quiet_NaN()));
@@ -149,8 +146,12 @@ void Tokenizer::fail_expected(std::string_view what) {
   source_->fail(found.at, fmt::format("expected {}, but found {}", what, quote(found.text)));
 }
 
-bool Tokenizer::skip_comment() {
+bool Tokenizer::skip_comment_or_no_break_space() {
   if (continues_word(next_)) return false;
+  if (text_.substr(next_).starts_with(kNoBreakSpace)) {
+    next_ += kNoBreakSpace.size();
+    return true;
+  }
   if (text_.substr(next_).starts_with("/*")) {
     const std::size_t close = text_.find("*/", next_ + 2);
     if (close == kNowhere) source_->fail(start_ + next_, "this comment never ends; add '*/'");
@@ -165,9 +166,9 @@ bool Tokenizer::skip_comment() {
 bool Tokenizer::continues_word(std::size_t offset) const {
   if (offset >= text_.size()) return false;
   const Role role = syntax_->role(text_[offset]);
-  if (role != Role::kSlash) return role == Role::kWord;
+  if (role != Role::kPairStart) return role == Role::kWord;
   const std::string_view pair = text_.substr(offset, 2);
-  return pair != "//" && pair != "/*";
+  return pair != "//" && pair != "/*" && pair != kNoBreakSpace;
 }
 
 Token::Kind Tokenizer::skip_token() {

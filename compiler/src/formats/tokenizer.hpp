@@ -12,17 +12,22 @@
 
 namespace fulldo::formats {
 
+constexpr std::string_view kNoBreakSpace = "\u00A0";
+
 /// How a format's text falls into tokens. A word is any run of characters with no other role.
 class Syntax {
  public:
-  enum class Role : std::uint8_t { kWord, kBlank, kPunctuation, kQuote, kComment, kSlash };
+  /// A kPairStart is part of a word, unless with the next byte it makes "//", "/*" or a no-break
+  /// space. Text that was pasted from a web page has those in place of blanks.
+  enum class Role : std::uint8_t { kWord, kBlank, kPunctuation, kQuote, kComment, kPairStart };
 
   /// Each character of `marks` is a token by itself, but for '"', which opens a string.
   /// Each of `comments` starts a comment that ends with its line; '/' stands for both C++ kinds.
   constexpr Syntax(std::string_view marks, std::string_view comments) {
     for (std::size_t c = 0; c <= ' '; ++c) roles_[c] = Role::kBlank;
     for (const char c : marks) roles_[byte(c)] = c == '"' ? Role::kQuote : Role::kPunctuation;
-    for (const char c : comments) roles_[byte(c)] = c == '/' ? Role::kSlash : Role::kComment;
+    for (const char c : comments) roles_[byte(c)] = c == '/' ? Role::kPairStart : Role::kComment;
+    roles_[byte(kNoBreakSpace.front())] = Role::kPairStart;
   }
 
   [[nodiscard]] constexpr Role role(char c) const { return roles_[byte(c)]; }
@@ -68,6 +73,13 @@ class Tokenizer {
     return found;
   }
   void expect(char c);
+  /// A list ends at a ';', at a '}', or with the text.
+  bool at_end_of_list() { return at_end() || next_is(';') || next_is('}'); }
+  /// Passes commas and parentheses, and returns whether the list has another item.
+  bool seek_item() {
+    while (accept(',') || accept('(') || accept(')')) continue;
+    return !at_end_of_list();
+  }
   /// Ignores letter case.
   bool accept_keyword(std::string_view keyword);
   void expect_keyword(std::string_view keyword);
@@ -79,12 +91,11 @@ class Tokenizer {
   Token next();
   /// A word or a string.
   Token name(std::string_view what);
-  /// Names up to the next ';' or '}', with any commas and parentheses among them ignored.
+  /// The items of a list.
   std::vector<Token> names(std::string_view what);
   /// Reads nothing unless the next word is a number.
   std::optional<double> number();
-  /// Everything up to the next ';' or '}' but commas and parentheses, with NaN for what is no
-  /// number.
+  /// The items of a list, with NaN for any that is no number.
   std::vector<double> numbers();
   /// A word, or a string in which \n is a line break. Empty, and reads nothing, if neither is next.
   std::string prose();
@@ -106,12 +117,12 @@ class Tokenizer {
       const Syntax::Role role = syntax_->role(text_[next_]);
       if (role == Syntax::Role::kBlank) {
         ++next_;
-      } else if (role < Syntax::Role::kComment || !skip_comment()) {
+      } else if (role < Syntax::Role::kComment || !skip_comment_or_no_break_space()) {
         return;
       }
     }
   }
-  bool skip_comment();
+  bool skip_comment_or_no_break_space();
   [[nodiscard]] bool continues_word(std::size_t offset) const;
   Token::Kind skip_token();
   void skip_until(char last);

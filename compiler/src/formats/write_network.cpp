@@ -1,14 +1,13 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
-#include <functional>
-#include <iterator>
 
 #include "circuits/support/atomic_file.hpp"
 #include "circuits/support/float_guard.hpp"
 #include "circuits/support/names.hpp"
 #include "circuits/support/validation.hpp"
+#include "compiler/src/formats/diagram_writing.hpp"
 #include "compiler/src/formats/format_choice.hpp"
 #include "compiler/src/formats/renaming.hpp"
 #include "compiler/src/formats/writers.hpp"
@@ -21,11 +20,6 @@ namespace fulldo {
 namespace {
 
 constexpr std::string_view kWritable = "bif, xmlbif, xdsl, net and uai";
-
-/// A longer file could not be read back.
-void check_text_size(const std::string& text) {
-  check_limit(text.size(), kMaxFileBytes, "bytes in a file");
-}
 
 auto printer_of(NetworkFormat format) {
   switch (format) {
@@ -48,6 +42,22 @@ auto printer_of(NetworkFormat format) {
               fmt::format("DNE, DSC and Open-PSA can only be read; choose from {}", kWritable));
 }
 
+/// One note for all, since a fault tree has hundreds.
+std::string about_expanding(const Network& network, std::span<const VariableId> gates) {
+  constexpr std::size_t kListed = 10;
+  std::vector<std::string> names;
+  bool has_counts = false;
+  for (const VariableId id : gates) {
+    if (names.size() < kListed) names.push_back(quote(network[id].name));
+    has_counts |= !network[id].details.row_counts.empty();
+  }
+  return fmt::format(
+      "this format needs a full table in place of the gate{} {}{}{}", gates.size() > 1 ? "s" : "",
+      fmt::join(names, ", "),
+      gates.size() > kListed ? fmt::format(" and {} more", gates.size() - kListed) : "",
+      has_counts ? ", so the counts of cases behind a gate's rows are left out" : "");
+}
+
 void expand_gates(NetworkFormat format, formats::PrintableNetwork& network,
                   const WriteOptions& options) {
   const Network& original = network.original;
@@ -66,15 +76,12 @@ void expand_gates(NetworkFormat format, formats::PrintableNetwork& network,
                 "table entries with " + quote(variable.name) + " expanded");
     gates.push_back(id);
   }
+  if (options.note && !gates.empty()) options.note(about_expanding(original, gates));
   for (const VariableId id : gates) {
-    network.variables[index(id)].parameters = full_table(original, id);
-    network.variables[index(id)].mechanism = Mechanism::kTable;
-    Details& details = network.variables[index(id)].details;
-    if (options.note) {
-      options.note("the gate " + quote(original[id].name) + " becomes a full table" +
-                   (details.row_counts.empty() ? "" : ", without the counts behind its rows"));
-    }
-    details.forget_counts();
+    Variable& variable = network.variables[index(id)];
+    variable.parameters = full_table(original, id);
+    variable.mechanism = Mechanism::kTable;
+    variable.details.forget_counts();
   }
 }
 
@@ -116,40 +123,6 @@ NetworkFormat format_for(const std::filesystem::path& path, const WriteOptions& 
 
 }  // namespace
 
-bool formats::are_plain_values(const std::vector<double>& numbers) {
-  return !numbers.empty() && std::isfinite(numbers.front()) && std::isfinite(numbers.back()) &&
-         std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end();
-}
-
-std::string formats::pixels(double coordinate) {
-  // Adding 0 turns -0 into 0.
-  return fmt::format("{:.0f}", std::round(coordinate) + 0.0);
-}
-
-std::string formats::escaped(std::string_view text, std::string_view marks) {
-  std::string result;
-  for (const char c : text) {
-    if (c == '\n' || c == '\t') {
-      result += c == '\n' ? "\\n" : "\\t";
-      continue;
-    }
-    if (c == '\\' || marks.find(c) != std::string_view::npos) result += '\\';
-    // No format can hold the other control characters.
-    result += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
-  }
-  return result;
-}
-
-void formats::append_row(std::string& text, const Variable& variable, std::size_t row,
-                         std::string_view separator) {
-  const std::size_t width = variable.states.size();
-  for (std::size_t state = 0; state < width; ++state) {
-    if (state > 0) text += separator;
-    fmt::format_to(std::back_inserter(text), "{}", variable.parameters[row * width + state]);
-  }
-  check_text_size(text);
-}
-
 std::string print_network(const Network& network, NetworkFormat format,
                           const WriteOptions& options) {
   const FloatGuard guard;
@@ -168,7 +141,7 @@ std::string print_network(const Network& network, NetworkFormat format,
     options.note("XDSL lists parents before their children, so the order of the variables changes");
   }
   std::string text = print(printable);
-  check_text_size(text);
+  formats::check_text_size(text);
   return text;
 }
 

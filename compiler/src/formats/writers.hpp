@@ -57,6 +57,9 @@ struct PrintableNetwork {
 /// With \n for a line break, \t for a tab, and a backslash before itself and each of `marks`.
 [[nodiscard]] std::string escaped(std::string_view text, std::string_view marks);
 
+/// Throws Error for a text that is too long to be read back.
+void check_text_size(const std::string& text);
+
 /// Appends the shortest numbers that read back exactly. Throws Error once `text` is past the limit.
 void append_row(std::string& text, const Variable& variable, std::size_t row,
                 std::string_view separator = " ");
