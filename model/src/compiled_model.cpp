@@ -8,6 +8,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -61,6 +62,13 @@ bool is_better_by_question(const Circuit& circuit) {
          std::ranges::count(variables, Mechanism::kLogic, &Variable::mechanism) > 0;
 }
 
+/// Each core may borrow an evaluator for one thread at the same time, so those get only a share.
+std::uint64_t memory_for(const Circuit& circuit, unsigned threads, std::uint64_t max_memory_bytes) {
+  if (threads != 1) return max_memory_bytes;
+  const std::uint64_t share = max_memory_bytes / std::max(std::thread::hardware_concurrency(), 1U);
+  return std::max(share, std::min<std::uint64_t>(thread_bytes(circuit), max_memory_bytes));
+}
+
 void note_following(const Diagram& solved, const Resources& resources) {
   if (!resources.note || solved.decisions.empty()) return;
   resources.note("each decision that is not forced " + front::describe_following(solved));
@@ -73,7 +81,7 @@ struct CompiledModel::Lent {
       : threads(limit),
         evaluator(circuit, {.threads = limit,
                             .check_stop = [this] { report(); },
-                            .max_memory_bytes = max_memory_bytes,
+                            .max_memory_bytes = memory_for(circuit, limit, max_memory_bytes),
                             .slice_progress = [this](double done) { slices.set(done); }}) {
     evaluator.prepare_repeated_queries();
   }

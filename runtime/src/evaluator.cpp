@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "circuits/support/checks.hpp"
@@ -61,6 +62,11 @@ std::size_t rows_in_block(const Circuit& circuit) {
   return std::max({rows_in_block(circuit, Question::kProbability),
                    rows_in_block(circuit, Question::kMarginals),
                    rows_in_block(circuit, Question::kSweep)});
+}
+
+std::size_t thread_bytes(const Circuit& circuit) {
+  constexpr std::uint64_t kNoLimit = std::numeric_limits<std::uint64_t>::max();
+  return runtime::MemoryShares(circuit, runtime::kTunedThresholds, kNoLimit, 1).worker_bytes;
 }
 
 Evaluator::Evaluator(Circuit circuit, EvaluatorOptions options)

@@ -49,7 +49,8 @@ class MixedRun {
         evaluator_(circuit,
                    {.threads = static_cast<unsigned>(random.below(4)),
                     .check_stop = random.chance(0.5) ? std::function<void()>([] {}) : nullptr,
-                    .thresholds = &thresholds_}),
+                    .thresholds = &thresholds_,
+                    .max_memory_bytes = random.chance(0.1) ? random.below(20'000'000) : 0}),
         pattern_(random.chance(0.5) ? leaves_of(network_) : random_variables(random, network_)) {
     if (random.chance(0.5)) evaluator_.prepare_repeated_queries();
   }

@@ -144,6 +144,36 @@ TEST_CASE("an evaluator's answers keep their bits once it has prepared them", "[
   CHECK((prepared > 10'000) == runtime::can_write_machine_code());
 }
 
+TEST_CASE("under a memory limit an evaluator gives up its code, and then its lanes", "[prepared]") {
+  Random random(3);
+  const Oracle oracle(random_network(random, {.min_variables = 8, .max_variables = 8}));
+  const Network& network = oracle.network();
+  const auto routes_within = [&](const Circuit& circuit, const std::vector<Scenario>& rows,
+                                 std::size_t spare_bytes, std::size_t missing_bytes) {
+    Thresholds thresholds = preferring_tapes();
+    thresholds.tape_cost.load = 1e-3;
+    thresholds.preparing.start = thresholds.preparing.term = thresholds.preparing.filled_term = 0;
+    Evaluator evaluator(circuit,
+                        {.thresholds = &thresholds,
+                         .max_memory_bytes = thread_bytes(circuit) + spare_bytes - missing_bytes});
+    evaluator.prepare_repeated_queries();
+    require_answers(evaluator, rows, ask(oracle, rows));
+    return evaluator.routes();
+  };
+
+  const Circuit tapes = compile(network, {.sparse_layers = SparseLayers::kAlways});
+  const std::vector<Scenario> alike =
+      same_pattern_scenarios(random, network, 8, leaves_of(network));
+  CHECK((routes_within(tapes, alike, 100'000'000, 0).prepared > 0) ==
+        runtime::can_write_machine_code());
+  CHECK(routes_within(tapes, alike, 1'000'000, 0).prepared == 0);
+
+  const Circuit dense = compile(network, {.sparse_layers = SparseLayers::kNever});
+  const std::vector<Scenario> with_gaps = incomplete_scenarios(random, network, 32);
+  CHECK(routes_within(dense, with_gaps, 0, 0).dense_in_lanes > 0);
+  CHECK(routes_within(dense, with_gaps, 0, 1).dense_in_lanes == 0);
+}
+
 Network two_node_lawn() {
   return make_network("lawn", {{"Rain", {"yes", "no"}, {}, {0.25, 0.75}},
                                {"Wet", {"yes", "no"}, {"Rain"}, {0.5, 0.5, 0.125, 0.875}}});

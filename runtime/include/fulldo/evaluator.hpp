@@ -28,8 +28,9 @@ struct EvaluatorOptions {
   std::function<void()> check_stop;
   /// For the library's own tests. Null means the tuned ones.
   const runtime::Thresholds* thresholds = nullptr;
-  /// Bounds the workspaces of all the threads together, but one is always made. 0 is half of the
-  /// memory that the process can have.
+  /// Bounds the memory of all the threads together, but one workspace is always made. Prepared
+  /// code, further threads and the lanes for batches are given up to fit, in that order. 0 is half
+  /// of the memory that the process can have.
   std::uint64_t max_memory_bytes = 0;
   /// Called on the caller's thread as the slices of one row are summed, if it has several.
   std::function<void(double fraction_done)> slice_progress;
@@ -83,6 +84,10 @@ using Asked = std::span<const VariableId>;
 [[nodiscard]] std::size_t rows_in_block(const Circuit& circuit, Question question);
 [[nodiscard]] std::size_t rows_in_block(const Circuit& circuit);
 
+/// The most that one thread of an Evaluator takes, without prepared code: the circuit's
+/// workspace_bytes(), its programs, and the lanes in which a small circuit runs a batch.
+[[nodiscard]] std::size_t thread_bytes(const Circuit& circuit);
+
 /// Runs passes over a circuit. Use one Evaluator for each calling thread.
 ///
 /// Answers are laid out by variable and then state, and a batch's by row first. Every question
@@ -92,7 +97,7 @@ using Asked = std::span<const VariableId>;
 /// has slices or has dropped states.
 class Evaluator {
  public:
-  /// Shares ownership of `circuit`, and reserves its workspace_bytes().
+  /// Shares ownership of `circuit`, and reserves up to its thread_bytes().
   explicit Evaluator(Circuit circuit, EvaluatorOptions options = {});
   Evaluator(Evaluator&&) noexcept;
   Evaluator& operator=(Evaluator&&) noexcept;

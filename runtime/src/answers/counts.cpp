@@ -46,10 +46,6 @@ void for_each_run(const Network& network, Apart stands_apart, Add add, AddApart 
   add(next, network.parameter_count() - next);
 }
 
-double weight_of(std::span<const double> weights, std::size_t row) {
-  return weights.empty() ? 1 : weights[row];
-}
-
 }  // namespace
 
 void add_counts(const Network& network, const ir::Factors& factors, const Row& row,

@@ -19,6 +19,10 @@ namespace {
 
 std::size_t in_lanes(double entries) { return kLaneRows * static_cast<std::size_t>(entries); }
 
+std::size_t lane_entries(const ir::WorkspaceSize& size) {
+  return in_lanes(size.answers + size.tables);
+}
+
 }  // namespace
 
 bool LaneEngine::suits(const ir::CircuitContents& circuit, const Thresholds& thresholds) {
@@ -27,11 +31,15 @@ bool LaneEngine::suits(const ir::CircuitContents& circuit, const Thresholds& thr
              thresholds.lanes.most_entries;
 }
 
+std::size_t LaneEngine::bytes(const ir::CircuitContents& circuit) {
+  return sizeof(double) * lane_entries({circuit.factors, circuit.shapes, {}});
+}
+
 LaneEngine::LaneEngine(const ir::CircuitContents& circuit, const Thresholds& thresholds)
     : factors_(circuit.factors),
       thresholds_(thresholds.lanes),
       size_(factors_, circuit.shapes, {}),
-      workspace_(in_lanes(size_.answers + size_.tables)),
+      workspace_(lane_entries(size_)),
       projection_(circuit, thresholds, kLaneRows),
       passes_(factors_, projection_, dense_kernels(), thresholds, in_lanes(size_.tables)),
       // No step writes to θ.

@@ -16,6 +16,8 @@ class LaneEngine {
  public:
   /// Whether the circuit's tables are small enough to have so many copies.
   [[nodiscard]] static bool suits(const ir::CircuitContents& circuit, const Thresholds& thresholds);
+  /// Of its tables.
+  [[nodiscard]] static std::size_t bytes(const ir::CircuitContents& circuit);
 
   LaneEngine(const ir::CircuitContents& circuit, const Thresholds& thresholds);
 

@@ -9,6 +9,12 @@ namespace {
 
 constexpr double kNever = std::numeric_limits<double>::infinity();
 
+// What code takes beside its tables, and what preparing it takes for a moment. These bound the
+// tapes of 8,000 to 800,000 terms in the benchmark's circuits.
+constexpr std::size_t kKeptBytesForATerm = 32;
+constexpr std::size_t kScratchBytesForATerm = 100;
+constexpr std::size_t kScratchBytes = std::size_t{2} << 20U;
+
 /// One for each variable that has leaves, which a row may also leave unset.
 void add_optional_arguments(const ir::Factors& factors, std::span<const ir::StateLeaf> leaves,
                             bool are_interventions, std::vector<ir::Argument>& arguments) {
@@ -23,12 +29,13 @@ void add_optional_arguments(const ir::Factors& factors, std::span<const ir::Stat
 }  // namespace
 
 HotTapes::HotTapes(const ir::CircuitContents& circuit, const Thresholds::Preparing& thresholds,
-                   const Pattern& pattern, AnswerWriter& answers, Make make)
+                   const Pattern& pattern, AnswerWriter& answers, Make make, std::size_t max_bytes)
     : circuit_(circuit),
       thresholds_(thresholds),
       pattern_(pattern),
       answers_(answers),
-      make_(make) {
+      make_(make),
+      max_bytes_(max_bytes) {
   for (const ir::Tape& tape : circuit.tapes) {
     wholes_.push_back({PreparedTape::cycles_to_make(tape, thresholds)});
   }
@@ -43,6 +50,23 @@ bool HotTapes::has_only_states() const {
          std::ranges::none_of(pattern_.intervened(), [&](std::uint32_t variable) {
            return pattern_.intervention(variable) == kEveryState;
          });
+}
+
+std::unique_ptr<PreparedTape> HotTapes::make_if_room(const ir::Tape& tape,
+                                                     std::span<const ir::Argument> arguments,
+                                                     const AnswerSlots& answers) const {
+  const auto bytes_for = [&](const ir::Tape& each) {
+    return thresholds_.table_bytes + kKeptBytesForATerm * each.term_count();
+  };
+  std::size_t bytes = bytes_for(tape) + kScratchBytes + kScratchBytesForATerm * tape.term_count();
+  for (const ForPattern& kept : for_patterns_) {
+    if (kept.prepared) bytes += bytes_for(*kept.prepared_from);
+  }
+  for (std::size_t i = 0; i < wholes_.size(); ++i) {
+    if (wholes_[i].prepared) bytes += bytes_for(circuit_.tapes[i]);
+  }
+  if (bytes > max_bytes_) return nullptr;
+  return make_(circuit_.factors, tape, arguments, answers, thresholds_);
 }
 
 void HotTapes::turn_to_pattern(ForPattern& kept, const PricedTape& tape) {
@@ -75,8 +99,7 @@ PreparedTape* HotTapes::prepare_for_pattern(ForPattern& kept) {
   kept.prepared.reset();
   kept.asked.assign(pattern_.asked().begin(), pattern_.asked().end());
   kept.prepared_from = kept.tape;
-  kept.prepared =
-      make_(circuit_.factors, *kept.tape, arguments, answers_.slots_in(*kept.tape), thresholds_);
+  kept.prepared = make_if_room(*kept.tape, arguments, answers_.slots_in(*kept.tape));
   kept.fits = kept.prepared != nullptr;
   return kept.prepared.get();
 }
@@ -94,7 +117,7 @@ bool HotTapes::run_whole(const PricedTape& tape, const Row& row, Results& result
     all.slots.assign(tape.tape->answer_slots);
     state_slots_.resize(circuit_.factors.state_count());
     std::iota(state_slots_.begin(), state_slots_.end(), kFirstStateAnswer);
-    kept.prepared = make_(circuit_.factors, *tape.tape, arguments, all, thresholds_);
+    kept.prepared = make_if_room(*tape.tape, arguments, all);
     if (!kept.prepared) return false;
   }
   results = kept.prepared->run(row);

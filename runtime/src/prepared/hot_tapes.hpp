@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "runtime/src/answers/answer_writer.hpp"
@@ -18,8 +19,9 @@ class HotTapes {
  public:
   using Make = decltype(&PreparedTape::make);
 
+  /// It prepares nothing that would take it past `max_bytes`.
   HotTapes(const ir::CircuitContents& circuit, const Thresholds::Preparing& thresholds,
-           const Pattern& pattern, AnswerWriter& answers, Make make);
+           const Pattern& pattern, AnswerWriter& answers, Make make, std::size_t max_bytes);
 
   /// Code for the pattern, whose results are its answers in order, or null. `cycles` is what the
   /// caller is about to spend otherwise.
@@ -54,6 +56,9 @@ class HotTapes {
 
   [[nodiscard]] Whole& whole(const ir::Tape& tape);
   [[nodiscard]] bool has_only_states() const;
+  [[nodiscard]] std::unique_ptr<PreparedTape> make_if_room(const ir::Tape& tape,
+                                                           std::span<const ir::Argument> arguments,
+                                                           const AnswerSlots& answers) const;
   void turn_to_pattern(ForPattern& kept, const PricedTape& tape);
   [[nodiscard]] PreparedTape* prepare_for_pattern(ForPattern& kept);
 
@@ -62,6 +67,7 @@ class HotTapes {
   const Pattern& pattern_;
   AnswerWriter& answers_;
   Make make_;
+  std::size_t max_bytes_;
   std::array<ForPattern, kKeptTasks> for_patterns_;
   std::vector<Whole> wholes_;
   std::vector<std::uint32_t> state_slots_;

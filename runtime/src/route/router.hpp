@@ -9,6 +9,7 @@
 #include "runtime/src/dense/engine.hpp"
 #include "runtime/src/dense/lanes.hpp"
 #include "runtime/src/pattern/cover.hpp"
+#include "runtime/src/prepared/machine_code.hpp"
 #include "runtime/src/sparse/engine.hpp"
 #include "runtime/src/thresholds.hpp"
 
@@ -40,9 +41,9 @@ class Router {
   Router(const ir::CircuitContents& circuit, const Thresholds::Route& thresholds,
          const Pattern& pattern, DenseEngine& dense, LaneEngine* lanes, SparseEngine& sparse);
 
-  /// From now on, prices tapes as if they were machine code already.
+  /// From now on, prices tapes as if they were machine code already, if this host can have any.
   void expect_machine_code() {
-    expects_code_ = true;
+    expects_code_ = can_write_machine_code();
     row_routes_ = {};
   }
 

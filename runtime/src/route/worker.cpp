@@ -14,19 +14,18 @@ constexpr double kCyclesForAState = 10;
 
 }  // namespace
 
-Worker::Worker(const ir::CircuitContents& circuit, const Thresholds& thresholds, StopCheck& stop,
-               const SliceOptions& slice_options)
+Worker::Worker(const ir::CircuitContents& circuit, const Thresholds& thresholds,
+               const MemoryShares& memory, StopCheck& stop, const SliceOptions& slice_options)
     : circuit_(circuit),
       thresholds_(thresholds),
+      code_bytes_(memory.code_bytes),
       variables_(circuit.factors.visible),
       stop_(stop),
       row_cycles_(kCyclesForAState * static_cast<double>(circuit.factors.state_count() + 1)),
       reader_(circuit),
       reachability_(circuit.factors, reader_.pattern()),
       dense_(circuit, thresholds, stop),
-      lanes_(LaneEngine::suits(circuit, thresholds)
-                 ? std::make_unique<LaneEngine>(circuit, thresholds)
-                 : nullptr),
+      lanes_(memory.has_lanes ? std::make_unique<LaneEngine>(circuit, thresholds) : nullptr),
       sparse_(circuit, thresholds.tape_cost),
       router_(circuit, thresholds.route, reader_.pattern(), dense_, lanes_.get(), sparse_),
       answers_(circuit.factors, reader_.pattern(), reachability_),
@@ -38,8 +37,9 @@ Worker::Worker(const ir::CircuitContents& circuit, const Thresholds& thresholds,
 
 void Worker::prepare_tapes_with(HotTapes::Make make) {
   if (make == nullptr || hot_) return;
-  if (can_write_machine_code()) router_.expect_machine_code();
-  hot_ = std::make_unique<HotTapes>(circuit_, thresholds_.preparing, pattern(), answers_, make);
+  router_.expect_machine_code();
+  hot_ = std::make_unique<HotTapes>(circuit_, thresholds_.preparing, pattern(), answers_, make,
+                                    code_bytes_);
 }
 
 void Worker::write(const Pattern& pattern, const Batch& batch, std::size_t row,
@@ -48,7 +48,7 @@ void Worker::write(const Pattern& pattern, const Batch& batch, std::size_t row,
   if (output.form == Output::Form::kNothing) return;
   if (output.form == Output::Form::kCounts) {
     return add_counts(circuit_.network, circuit_.factors, Row(batch, row, variables_), results,
-                      output.weights.empty() ? 1 : output.weights[row],
+                      weight_of(output.weights, row),
                       {output.doubles, circuit_.factors.parameter_count});
   }
   answers_.write(pattern, Row(batch, row, variables_), results, output, row);
@@ -144,30 +144,31 @@ void Worker::answer_block(const Batch& batch, std::size_t first, std::size_t end
   }
 }
 
-// If any lane leaves the range of a double, its neighbours are answered again too, one at a time.
+// Where look-up tables leave little to compute, one row at a time beats the lanes.
 void Worker::answer_on_tape(const Block& block, const PricedTape& tape) {
   const auto& [batch, begin, end, output, threads] = block;
-  const TapeKernel& kernel = sparse_.kernel_for(*tape.tape, end - begin);
-  // Where look-up tables leave little to compute, one row at a time beats the lanes.
+  const auto rows = static_cast<double>(end - begin);
   const double lane_cycles = thresholds_.preparing.share_in_lanes * tape.cycles;
-  PreparedTape* prepared =
-      hot_ && reader_.cover().is_uniform()
-          ? hot_->for_pattern(tape, static_cast<double>(end - begin) * lane_cycles)
-          : nullptr;
-  if (prepared != nullptr && !(prepared->stays_in_range() && prepared->cycles() < lane_cycles)) {
-    prepared = nullptr;
+  PreparedTape* const prepared =
+      hot_ && reader_.cover().is_uniform() ? hot_->for_pattern(tape, rows * lane_cycles) : nullptr;
+  if (prepared == nullptr || !prepared->stays_in_range() || prepared->cycles() >= lane_cycles) {
+    return answer_in_tape_lanes(block, tape);
   }
+  stop_.count(rows * (prepared->cycles() + row_cycles_));
+  routes_.tape += end - begin;
+  routes_.prepared += end - begin;
+  for (std::size_t row = begin; row < end; ++row) {
+    write(pattern(), batch, row, prepared->run(Row(batch, row, variables_)), output);
+  }
+}
+
+// If any lane leaves the range of a double, its neighbours are answered again too, one at a time.
+void Worker::answer_in_tape_lanes(const Block& block, const PricedTape& tape) {
+  const auto& [batch, begin, end, output, threads] = block;
+  const TapeKernel& kernel = sparse_.kernel_for(*tape.tape, end - begin);
   for (std::size_t first = begin; first < end; first += kernel.width) {
     const std::size_t last = std::min(end, first + kernel.width);
     stop_.count(static_cast<double>(last - first) * (tape.cycles + row_cycles_));
-    if (prepared != nullptr) {
-      routes_.tape += last - first;
-      routes_.prepared += last - first;
-      for (std::size_t row = first; row < last; ++row) {
-        write(pattern(), batch, row, prepared->run(Row(batch, row, variables_)), output);
-      }
-      continue;
-    }
     FloatGuard::forget();
     Results results = sparse_.run(*tape.tape, kernel, batch, first, last - first);
     if (FloatGuard::out_of_range()) {
@@ -184,9 +185,10 @@ void Worker::answer_on_tape(const Block& block, const PricedTape& tape) {
 void Worker::answer_in_dense_lanes(const Block& block) {
   const auto& [batch, begin, end, output, threads] = block;
   const Pattern& cover = reader_.cover().pattern();
+  const double cycles = lanes_->cycles(cover);
   for (std::size_t first = begin; first < end; first += kLaneRows) {
     const std::size_t rows = std::min(end - first, kLaneRows);
-    stop_.count(lanes_->cycles(cover));
+    stop_.count(cycles);
     if (!lanes_->run(cover, batch, first, rows)) {
       answer_each_row({batch, first, first + rows, output, threads});
       continue;
@@ -207,7 +209,7 @@ void Worker::answer_in_dense_lanes(const Block& block) {
 
 std::unique_ptr<PreparedTape> Worker::prepare(const Batch& query,
                                               std::span<const ir::Argument> arguments) {
-  if (can_write_machine_code()) router_.expect_machine_code();
+  router_.expect_machine_code();
   reader_.read(query, 0);
   const PricedTape* const tape = router_.route_row();
   if (tape == nullptr) return nullptr;

@@ -8,6 +8,7 @@
 #include "runtime/src/answers/answer_writer.hpp"
 #include "runtime/src/pattern/row_reader.hpp"
 #include "runtime/src/prepared/hot_tapes.hpp"
+#include "runtime/src/route/memory_shares.hpp"
 #include "runtime/src/route/router.hpp"
 #include "runtime/src/route/stop_check.hpp"
 #include "runtime/src/slices/engine.hpp"
@@ -18,8 +19,8 @@ namespace fulldo::runtime {
 /// answers. Call it under a FloatGuard. Given `threads`, it may share a long pass between them.
 class Worker {
  public:
-  Worker(const ir::CircuitContents& circuit, const Thresholds& thresholds, StopCheck& stop,
-         const SliceOptions& slice_options);
+  Worker(const ir::CircuitContents& circuit, const Thresholds& thresholds,
+         const MemoryShares& memory, StopCheck& stop, const SliceOptions& slice_options);
 
   /// Null changes nothing.
   void prepare_tapes_with(HotTapes::Make make);
@@ -68,6 +69,7 @@ class Worker {
 
   void answer_each_row(const Block& block);
   void answer_on_tape(const Block& block, const PricedTape& tape);
+  void answer_in_tape_lanes(const Block& block, const PricedTape& tape);
   void answer_in_dense_lanes(const Block& block);
   [[nodiscard]] Results run_tape(const PricedTape& tape, const Batch& batch, std::size_t row);
   [[nodiscard]] Results run_row(const Batch& batch, std::size_t row, Threads* threads);
@@ -79,6 +81,7 @@ class Worker {
 
   const ir::CircuitContents& circuit_;
   const Thresholds& thresholds_;
+  std::size_t code_bytes_;
   std::size_t variables_;
   StopCheck& stop_;
   double row_cycles_;
@@ -86,7 +89,7 @@ class Worker {
   AncestralReachability reachability_;
   DenseEngine dense_;
   std::unique_ptr<SliceEngine> slices_;
-  /// Null unless the circuit suits it.
+  /// Null unless the circuit suits it, and it fits in the memory.
   std::unique_ptr<LaneEngine> lanes_;
   SparseEngine sparse_;
   Router router_;

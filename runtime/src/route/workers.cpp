@@ -8,7 +8,6 @@
 
 #include "circuits/support/checks.hpp"
 #include "circuits/support/float_guard.hpp"
-#include "circuits/support/memory.hpp"
 #include "runtime/src/answers/assignments.hpp"
 
 namespace fulldo::runtime {
@@ -19,16 +18,15 @@ Workers::Workers(Circuit circuit, EvaluatorOptions options)
       thresholds_(options.thresholds != nullptr ? *options.thresholds : kTunedThresholds),
       stop_(std::move(options.check_stop), thresholds_.between_stop_checks),
       threads_(options.threads, stop_),
-      max_memory_bytes_(options.max_memory_bytes),
-      slice_options_{.progress = std::move(options.slice_progress)},
-      first_(contents_, thresholds_, stop_, slice_options_) {
-  if (contents_.has_slices()) slice_options_.at_once = affordable();
-}
+      memory_(circuit_, thresholds_, options.max_memory_bytes, options.threads),
+      slice_options_{.at_once = memory_.workers, .progress = std::move(options.slice_progress)},
+      first_(contents_, thresholds_, memory_, stop_, slice_options_) {}
 
 Worker& Workers::worker_at(std::size_t i) {
   if (i == 0) return first_;
   std::unique_ptr<Worker>& worker = others_[i - 1];
-  if (!worker) worker = std::make_unique<Worker>(contents_, thresholds_, stop_, slice_options_);
+  if (!worker)
+    worker = std::make_unique<Worker>(contents_, thresholds_, memory_, stop_, slice_options_);
   worker->prepare_tapes_with(make_prepared_);
   return *worker;
 }
@@ -37,16 +35,11 @@ void Workers::prepare_tapes_with(HotTapes::Make make) {
   first_.prepare_tapes_with(make_prepared_ = make);
 }
 
-std::size_t Workers::affordable() {
-  if (max_memory_bytes_ == 0) max_memory_bytes_ = available_memory_bytes() / 2;
-  return std::max<std::size_t>(max_memory_bytes_ / circuit_.workspace_bytes(), 1);
-}
-
 // Each worker has a workspace of its own, so a large circuit gets fewer than there are threads. In
 // a sliced circuit the threads and the memory go to one row's slices instead.
 std::size_t Workers::worker_limit() {
   if (threads_.count() == 1 || contents_.has_slices()) return 1;
-  return std::min<std::size_t>(threads_.count(), affordable());
+  return std::min<std::size_t>(threads_.count(), memory_.workers);
 }
 
 template <class Work>

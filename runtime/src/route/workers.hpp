@@ -50,15 +50,13 @@ class Workers {
   void on_workers(std::size_t count, const Work& work);
   Worker& worker_at(std::size_t i);
   std::size_t worker_limit();
-  /// How many workspaces fit in the memory.
-  std::size_t affordable();
 
   Circuit circuit_;
   const ir::CircuitContents& contents_;
   Thresholds thresholds_;
   StopCheck stop_;
   Threads threads_;
-  std::uint64_t max_memory_bytes_;
+  MemoryShares memory_;
   /// Null unless the workers may prepare tapes.
   HotTapes::Make make_prepared_ = nullptr;
   SliceOptions slice_options_;
