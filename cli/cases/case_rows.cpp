@@ -10,15 +10,6 @@
 #include "model/front/unicode.hpp"
 
 namespace fulldo::cli {
-namespace {
-
-/// Where semicolons separate cells, "1.200" is often twelve hundred.
-bool may_group_thousands(std::string_view number) {
-  const std::size_t point = number.find('.');
-  return point >= 1 && point <= 3 && number.size() == point + 4 && !number.starts_with('0');
-}
-
-}  // namespace
 
 CaseRows::CaseRows(const CaseFile& file, const Query& shared)
     : file_(file),
@@ -26,7 +17,7 @@ CaseRows::CaseRows(const CaseFile& file, const Query& shared)
       shared_interventions_(shared_.interventions.begin(), shared_.interventions.end()) {
   for (const front::VariableColumn& column : file.columns().variables) {
     readers_.emplace_back(shared.network()[column.meaning.variable],
-                          file.header().delimiter == ';');
+                          file.header().may_group_thousands());
     takes_numbers_.push_back(!shared.network()[column.meaning.variable].details.edges.empty());
     if (column.meaning.intervenes) shared_interventions_.resize(shared.network().size(), kNone);
   }
@@ -75,7 +66,7 @@ std::vector<double> CaseRows::weights(std::size_t position) const {
           fmt::format("{}: {} is not a weight; write a number from 0, with no thousands separator",
                       place(record, position), quote(cell)));
     }
-    if (file_.header().delimiter == ';' && may_group_thousands(front::trimmed(cell))) {
+    if (file_.header().may_group_thousands() && front::as_thousands(front::trimmed(cell))) {
       throw Error(Errc::kInvalidEvidence,
                   fmt::format("{}: the point in {} could mark thousands or decimals; remove it, or "
                               "add a fourth decimal",

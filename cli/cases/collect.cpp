@@ -106,8 +106,10 @@ std::vector<ColumnValues> WeightedCases::values() {
       ColumnValues& column = values[index(meaning.variable)];
       const std::vector<std::string_view> cells = cells_in(*file_, records, before, position);
       // A bad weight is reported on the second reading.
-      for (std::size_t row = 0; row < cells.size(); ++row)
-        front::add_cell(column, cells[row], weights.empty() ? 1 : std::fmax(weights[row], 0));
+      for (std::size_t row = 0; row < cells.size(); ++row) {
+        front::add_cell(column, cells[row], weights.empty() ? 1 : std::fmax(weights[row], 0),
+                        file_->header().may_group_thousands());
+      }
     }
     if (can_reopen) return;
     saved_bytes += saved_.emplace_back(records).bytes();

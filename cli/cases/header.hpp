@@ -13,6 +13,9 @@ namespace fulldo::cli {
 constexpr std::size_t kRecordsSearched = 100;
 
 struct Header {
+  /// Where semicolons separate cells, a comma marks decimals, and "1.200" is often twelve hundred.
+  [[nodiscard]] bool may_group_thousands() const { return delimiter == ';'; }
+
   char delimiter = ',';
   std::size_t line = 0;
   /// Counting the header itself, and any title or blank rows above it.

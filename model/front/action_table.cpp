@@ -112,8 +112,7 @@ class ActionReader {
     // An action whose cost is not known would otherwise be free, and come first.
     if (is_blank(cell)) refuse("the row has no cost; write 0 if the action is free");
     const std::string text = folded(cell);
-    const std::size_t point = text.find('.');
-    if (may_group_by_points_ && point <= 3 && point + 4 == text.size() && text.front() != '0') {
+    if (may_group_by_points_ && as_thousands(text)) {
       refuse(quote(cell) +
              " could be in thousands; write it without the point, or with one more 0");
     }

@@ -1,7 +1,9 @@
 #include "model/front/column_cells.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <string>
+#include <optional>
 
 #include "model/front/numbers.hpp"
 #include "model/front/state_reader.hpp"
@@ -9,14 +11,16 @@
 
 namespace fulldo::front {
 
-void add_cell(ColumnValues& column, std::string_view cell, double weight) {
+void add_cell(ColumnValues& column, std::string_view cell, double weight,
+              bool may_group_thousands) {
   cell = trimmed(cell);
   if (marks_missing(cell) || cell == "na") return;
-  if (cell.find(',') == std::string_view::npos || !parse_cell_number(cell))
-    return column.add(cell, weight);
-  std::string with_point(cell);
-  std::ranges::replace(with_point, ',', '.');
-  column.add(with_point, weight);
+  const bool is_plain = std::ranges::none_of(cell, [](char c) { return c == ',' || c == ' '; }) &&
+                        std::ranges::count(cell, '.') < 2;
+  const std::optional<double> number =
+      is_plain ? std::nullopt : parse_written_number(cell, may_group_thousands);
+  if (!number) return column.add(cell, weight);
+  column.add(fmt::format("{}", *number), weight);
 }
 
 }  // namespace fulldo::front

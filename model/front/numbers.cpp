@@ -26,6 +26,24 @@ std::string scientific(Wide number, int decimals) {
   return fmt::format("{}e{}", digits, exponent);
 }
 
+/// A number whose thousands are grouped beyond doubt: "1,200.5", "1.200.000" or "1 200".
+std::optional<double> parse_grouped_number(std::string_view text) {
+  constexpr std::string_view kDigits = "0123456789";
+  const std::size_t first = text.find_first_not_of(kDigits, text.starts_with('-') ? 1 : 0);
+  if (first == 0 || first > (text.starts_with('-') ? 4 : 3)) return std::nullopt;
+  const char mark = text[first];
+  const bool could_be_decimal = mark != ' ' && text.size() == first + 4;
+  if ((mark != ',' && mark != '.' && mark != ' ') || could_be_decimal) return std::nullopt;
+  std::string plain(text.substr(0, first));
+  for (text.remove_prefix(first); text.starts_with(mark); text.remove_prefix(4)) {
+    if (std::min(text.find_first_not_of(kDigits, 1), text.size()) != 4) return std::nullopt;
+    plain += text.substr(1, 3);
+  }
+  if (text.empty()) return parse_number(plain);
+  if (text.front() != '.' && text.front() != ',') return std::nullopt;
+  return parse_number(plain.append(".").append(text.substr(1)));
+}
+
 }  // namespace
 
 std::string format_number(Wide number, int decimals) {
@@ -104,6 +122,19 @@ std::optional<double> parse_cell_number(std::string_view cell) {
   const std::size_t comma = text.find(',');
   if (comma != std::string::npos && text.size() - comma != 4) text[comma] = '.';
   return parse_number(text);
+}
+
+std::optional<double> parse_written_number(std::string_view cell, bool comma_marks_decimals) {
+  std::string pointed(cell);
+  if (comma_marks_decimals) std::ranges::replace(pointed, ',', '.');
+  const std::optional<double> number = parse_cell_number(pointed);
+  return number ? number : parse_grouped_number(cell);
+}
+
+std::optional<double> as_thousands(std::string_view cell) {
+  const std::size_t point = cell.find('.');
+  if (point == 0 || point > 3 || point + 4 != cell.size() || cell.starts_with('0')) return {};
+  return parse_number(std::string(cell).erase(point, 1));
 }
 
 }  // namespace fulldo::front

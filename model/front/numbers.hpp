@@ -28,5 +28,11 @@ void append_number(std::string& out, double number);
 [[nodiscard]] std::optional<std::uint64_t> parse_bytes(const std::string& text);
 /// A number with a decimal comma too, except before three digits, where it may separate thousands.
 [[nodiscard]] std::optional<double> parse_cell_number(std::string_view cell);
+/// The same, or a number whose thousands are grouped beyond doubt. With `comma_marks_decimals`, as
+/// in a table with semicolons, one comma does so before three digits too.
+[[nodiscard]] std::optional<double> parse_written_number(std::string_view cell,
+                                                         bool comma_marks_decimals);
+/// The other meaning of a cell such as "1.200", which is twelve hundred in much of the world.
+[[nodiscard]] std::optional<double> as_thousands(std::string_view cell);
 
 }  // namespace fulldo::front

@@ -25,33 +25,8 @@ void add_matches(const Map& map, const Key& key, std::vector<State>& states) {
   }
 }
 
-/// Much of the world writes a thousand as 1.000.
-std::optional<double> as_thousands(std::string text) {
-  const std::size_t point = text.find('.');
-  if (point > 3 || point + 4 != text.size()) return std::nullopt;
-  return parse_number(text.erase(point, 1));
-}
-
 bool may_mark_missing(std::string_view letters) {
   return letters == "na" || letters == "nan" || letters == "n/a" || letters == "#n/a";
-}
-
-/// A number whose thousands are grouped beyond doubt: "1,200.5", "1.200.000" or "1 200".
-std::optional<double> parse_grouped_number(std::string_view text) {
-  constexpr std::string_view kDigits = "0123456789";
-  const std::size_t first = text.find_first_not_of(kDigits, text.starts_with('-') ? 1 : 0);
-  if (first == 0 || first > (text.starts_with('-') ? 4 : 3)) return std::nullopt;
-  const char mark = text[first];
-  const bool could_be_decimal = mark != ' ' && text.size() == first + 4;
-  if ((mark != ',' && mark != '.' && mark != ' ') || could_be_decimal) return std::nullopt;
-  std::string plain(text.substr(0, first));
-  for (text.remove_prefix(first); text.starts_with(mark); text.remove_prefix(4)) {
-    if (std::min(text.find_first_not_of(kDigits, 1), text.size()) != 4) return std::nullopt;
-    plain += text.substr(1, 3);
-  }
-  if (text.empty()) return parse_number(plain);
-  if (text.front() != '.' && text.front() != ',') return std::nullopt;
-  return parse_number(plain.append(".").append(text.substr(1)));
 }
 
 /// The state that is that interval, whichever end the text says it holds.
@@ -135,14 +110,11 @@ std::vector<State> StateReader::states_holding(const std::string& text) const {
   const auto add = [&](std::optional<State> state) {
     if (state && std::ranges::count(states, *state) == 0) states.push_back(*state);
   };
-  std::string pointed = text;
-  // Where a point may group thousands, a comma marks decimals, however many follow it.
-  if (may_group_thousands_) std::ranges::replace(pointed, ',', '.');
-  for (const auto number : {parse_cell_number(pointed), parse_grouped_number(text)}) {
-    if (number) add(state_holding(*variable_, *number));
+  if (const auto number = parse_written_number(text, may_group_thousands_)) {
+    add(state_holding(*variable_, *number));
   }
   if (const auto thousands = as_thousands(text);
-      thousands && may_group_thousands_ && !states.empty() && !text.starts_with('0')) {
+      thousands && may_group_thousands_ && !states.empty()) {
     add(state_holding(*variable_, *thousands));
   }
   if (text == "inf" || text == "-inf") add(find_state(*variable_, text));
@@ -162,13 +134,12 @@ std::vector<State> StateReader::readings(std::string_view cell) {
 
   if (by_folded_name_.empty()) index_states();
   const std::string letters = folded(text);
-  const std::optional<double> number = parse_cell_number(letters);
+  const std::optional<double> number = parse_written_number(letters, may_group_thousands_);
   std::vector<State> states;
   add_matches(by_folded_name_, letters, states);
   if (number) add_matches(by_number_, *number, states);
   std::ranges::sort(states);
-  if (const auto thousands = as_thousands(letters);
-      thousands && *thousands != 0 && !states.empty()) {
+  if (const auto thousands = as_thousands(letters); thousands && !states.empty()) {
     add_matches(by_number_, *thousands, states);
   }
   if (states.empty()) add_matches(by_folded_caption_, letters, states);

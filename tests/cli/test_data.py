@@ -47,6 +47,23 @@ class DataTest(CommandTest):
         self.text("learn coin.bif --cases c.csv --prior 0 --tolerance 0 -o fit.bif")
         self.assertAlmostEqual(self.chance("fit.bif", "coin=h"), 0.75)
 
+    def test_a_graph_takes_numbers_however_their_thousands_are_written(self):
+        self.write("g.dot", "digraph { Pay -> Stays }")
+
+        def learn(spell, separator=","):
+            rows = [
+                f'"{spell(900 + 37.125 * i)}"{separator}{"ny"[i % 3 == 0]}\n' for i in range(30)
+            ]
+            self.write("c.csv", f"Pay{separator}Stays\n" + "".join(rows))
+            return "learn g.dot --cases c.csv -o - --to xmlbif"
+
+        plain = self.text(learn(str))
+        self.assertIn("from_", plain)
+        self.assertEqual(self.text(learn(lambda x: f"{x:,.3f}")), plain)
+        self.assertEqual(self.text(learn(lambda x: f"{x:,.3f}".replace(",", " "))), plain)
+        self.assertEqual(self.text(learn(lambda x: f"{x:.3f}".replace(".", ","), ";")), plain)
+        self.refuses(learn(lambda x: f"{x:,.0f}"), "'1,011', in the column 'Pay', could mark")
+
     def test_learning_with_a_hidden_variable_climbs_and_repeats(self):
         self.text("sample sprinkler.bif Season Sprinkler Rain Slippery -n 5000 -o c.csv")
         line = "learn sprinkler.bif --cases c.csv --prior 0 --random-start --iterations 20"

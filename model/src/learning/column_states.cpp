@@ -104,12 +104,31 @@ bool may_mean_missing(const std::string& text) {
   return std::ranges::find(kMarks, fold_case(text)) != kMarks.end();
 }
 
+/// Each cell such as "1,200" would otherwise become a state of its own.
+void check_no_doubtful_numbers(const std::string& name, const ColumnValues& column) {
+  const auto is_doubtful = [](const std::string& text) {
+    const std::size_t comma = text.find(',');
+    return comma != std::string::npos && comma + 4 == text.size() &&
+           text.find_first_not_of("-0123456789") == comma &&
+           text.find_last_not_of("0123456789") == comma;
+  };
+  const std::map<std::string, double> spellings = column.spellings();
+  const auto texts = std::views::keys(spellings);
+  const auto doubtful = static_cast<std::size_t>(std::ranges::count_if(texts, is_doubtful));
+  if (doubtful == 0 || doubtful + column.numbers().size() <= kMostLevels) return;
+  throw Error(Errc::kInvalidEvidence,
+              fmt::format("the comma in {}, in the column {}, could mark thousands or decimals; "
+                          "write numbers with a decimal point, and nothing between the thousands",
+                          quote(*std::ranges::find_if(texts, is_doubtful)), name));
+}
+
 /// Leaves a variable without values as it is.
 void take_states(Variable& variable, const ColumnValues& column, const Binning& binning,
                  const Resources& resources) {
   const std::string name = quote(variable.name);
   const bool has_numbers = !column.numbers().empty();
   const bool is_numeric = has_numbers && !column.some_text() && column.declared().empty();
+  if (column.some_text() && column.declared().empty()) check_no_doubtful_numbers(name, column);
   if (column.some_text() && has_numbers &&
       (binning.is_named || column.numbers().size() > kMostLevels ||
        may_mean_missing(*column.some_text()))) {
