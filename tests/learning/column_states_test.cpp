@@ -44,6 +44,27 @@ TEST_CASE("one state in several spellings is one state") {
   CHECK(find_state(levels, "2.0") == 1);
 }
 
+TEST_CASE("more cases cut a cause more finely, as far as they fill its children's tables") {
+  const auto states_of = [](std::size_t causes, double cases, const Texts& bins = {}) {
+    GraphParts described{.variables = {"Y"}};
+    while (described.arcs.size() < causes)
+      described.arcs.emplace_back("Z" + std::to_string(described.arcs.size()), "Y");
+    ColumnValues column;
+    for (int number = 0; number < 1000; ++number) column.add(number, cases / 1000);
+    const Network network = with_states(CompiledModel({make_graph("g", described)}),
+                                        std::vector(causes + 1, column), bins);
+    CHECK(network[network.id("Y")].states.size() == kDefaultBins);
+    return network[network.id("Z0")].states.size();
+  };
+  CHECK(states_of(1, 5000) == 5);
+  CHECK(states_of(1, 200'000) == 19);
+  CHECK(states_of(1, 1e9) == 32);
+  CHECK(states_of(1, 200'000, {"5"}) == 5);
+  CHECK(states_of(4, 150'000) == 9);
+  // Passes would be slow.
+  CHECK(states_of(6, 1e9) == 5);
+}
+
 TEST_CASE("many numbers are cut into even parts at round numbers, from text or doubles alike") {
   const auto [count, scale, offset] = GENERATE(table<std::size_t, double, double>(
       {{200, 100, 0}, {30'000, 1e-6, 0}, {30'000, 5000, 1.7e9}, {5000, 8, -4}}));

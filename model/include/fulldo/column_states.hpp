@@ -17,10 +17,11 @@
 
 namespace fulldo {
 
-/// A numeric column with more values than this is cut into kDefaultBins intervals. Months and a
-/// scale from 0 to 10 stay whole.
+/// A numeric column with more values than this is cut into intervals. Months and a scale from 0 to
+/// 10 stay whole.
 constexpr std::size_t kMostLevels = 12;
-/// Five strata remove about nine tenths of a confounder's bias (Cochran, 1968).
+/// Five strata remove about nine tenths of a confounder's bias (Cochran, 1968). A cause with
+/// thousands of cases gets more.
 constexpr std::size_t kDefaultBins = 5;
 /// A column with more different texts holds names or notes, and not states.
 constexpr std::size_t kMostTextStates = 1000;

@@ -6,18 +6,21 @@
 #include <string>
 #include <vector>
 
+#include "fulldo/column_states.hpp"
 #include "fulldo/network.hpp"
 
 namespace fulldo::learning {
 
 /// How to cut one numeric column. Each interval holds its lower end, and the outer two are open.
 struct Binning {
-  /// Intervals with about equal weights, if the column has more values than this. 0 is the default.
+  /// Intervals with about equal weights, if the column has more values than this, or else 0.
   std::size_t count = 0;
   /// Or else the rising points at which intervals meet.
   std::vector<double> cuts;
   /// It was asked for this variable by name.
   bool is_named = false;
+  /// The intervals that a column with many values gets if neither is given.
+  std::size_t default_count = kDefaultBins;
 };
 
 /// One for each variable, from texts as with_states() takes them. Throws Error.

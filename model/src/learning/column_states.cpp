@@ -6,7 +6,10 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cmath>
+#include <limits>
 #include <ranges>
+#include <set>
 
 #include "circuits/support/checks.hpp"
 #include "circuits/support/names.hpp"
@@ -15,6 +18,7 @@
 #include "fulldo/graph.hpp"
 #include "fulldo/limits.hpp"
 #include "fulldo/named_intervals.hpp"
+#include "fulldo/plan_cost.hpp"
 #include "model/src/learning/binning.hpp"
 #include "model/src/learning/natural_order.hpp"
 #include "model/src/learning/numbers.hpp"
@@ -28,6 +32,14 @@ constexpr std::size_t kMostHiddenStates = 16;
 constexpr double kMostHiddenSettings = 256;
 /// A fit holds the tables, the counts and the next tables, and a circuit has the tables twice more.
 constexpr double kBytesPerEntry = 10 * sizeof(double);
+
+/// The limits on cutting causes more finely. The rule for the count was tried on a normal
+/// confounder with a slope of 1.5 in both log-odds: at 200,000 cases, 5 intervals left an error of
+/// 8 standard errors, and 16 left one.
+constexpr std::size_t kMostDefaultBins = 32;
+constexpr double kLeastCasesInARow = 20;
+/// Multiply-adds in a pass. EM makes a pair of passes for each case with gaps.
+constexpr double kMostFineTerms = 1e5;
 
 void remark(const Resources& resources, const std::string& text) {
   if (resources.note) resources.note(text);
@@ -88,7 +100,7 @@ void take_numbers(Variable& variable, const ColumnValues& column, const Binning&
   const std::map<double, double> numbers = column.numbers();
   std::vector<double> cuts = binning.cuts;
   if (cuts.empty() && numbers.size() > (binning.count > 0 ? binning.count : kMostLevels))
-    cuts = even_cuts(numbers, binning.count > 0 ? binning.count : kDefaultBins);
+    cuts = even_cuts(numbers, binning.count > 0 ? binning.count : binning.default_count);
   if (cuts.empty()) return make_levels(variable, numbers, column);
   make_intervals(variable, cuts);
   if (!binning.cuts.empty()) return;
@@ -184,14 +196,19 @@ void invent_hidden_states(const Network& graph, std::vector<Variable>& variables
   }
 }
 
+double row_count(const Variable& variable, std::span<const Variable> variables) {
+  double rows = 1;
+  for (const VariableId parent : variable.parents)
+    rows *= static_cast<double>(variables[index(parent)].states.size());
+  return rows;
+}
+
 void make_uniform_tables(std::vector<Variable>& variables, std::uint64_t max_memory_bytes) {
   std::vector<double> sizes;
   double total = 0;
   for (const Variable& variable : variables) {
-    auto entries = static_cast<double>(variable.states.size());
-    for (const VariableId parent : variable.parents)
-      entries *= static_cast<double>(variables[index(parent)].states.size());
-    total += sizes.emplace_back(entries);
+    total += sizes.emplace_back(row_count(variable, variables) *
+                                static_cast<double>(variable.states.size()));
   }
   const auto largest = std::ranges::max_element(sizes);
   const bool is_past_limit = total > kMaxParameters || (total > 0 && *largest > kMaxTableEntries);
@@ -210,6 +227,75 @@ void make_uniform_tables(std::vector<Variable>& variables, std::uint64_t max_mem
   }
 }
 
+/// Without their tables.
+std::vector<Variable> variables_with_states(const Network& graph,
+                                            std::span<const ColumnValues> columns,
+                                            std::span<const Binning> binnings,
+                                            const Resources& resources) {
+  std::vector<Variable> variables(graph.variables().begin(), graph.variables().end());
+  for (std::size_t i = 0; i < variables.size(); ++i)
+    take_states(variables[i], columns[i], binnings[i], resources);
+  if (std::ranges::all_of(variables, lacks_states)) {
+    throw Error(Errc::kInvalidEvidence,
+                fmt::format("no case has a value for any variable of the graph, such as {}; name "
+                            "the columns as the variables",
+                            quote(variables.front().name)));
+  }
+  invent_hidden_states(graph, variables);
+  return variables;
+}
+
+/// Whether the cases can fill the tables, and queries stay quick, if those that are `cut` have
+/// `count` states.
+bool affords(const Network& graph, std::vector<Variable> variables, const std::set<VariableId>& cut,
+             std::size_t count, double cases) {
+  for (const VariableId id : cut) {
+    Variable& variable = variables[index(id)];
+    variable.details = {};
+    variable.states.clear();
+    while (variable.states.size() < count)
+      variable.states.push_back(std::to_string(variable.states.size()));
+  }
+  double entries = 0;
+  for (const Variable& variable : variables) {
+    const double rows = row_count(variable, variables);
+    const auto is_cut = [&](VariableId parent) { return cut.contains(parent); };
+    if (std::ranges::any_of(variable.parents, is_cut) && rows * kLeastCasesInARow > cases)
+      return false;
+    entries += rows * static_cast<double>(variable.states.size());
+  }
+  if (entries > kMostFineTerms) return false;
+  make_uniform_tables(variables, std::numeric_limits<std::uint64_t>::max());
+  return greedy_plan_cost(graph.with_variables(std::move(variables)), Scope(graph.size())) <=
+         kMostFineTerms;
+}
+
+/// Cutting a cause blurs it, which biases the effects that it confounds or passes on. More cases
+/// narrow an effect's interval until it misses the truth, unless they also cut more finely.
+void refine_causes(const Network& graph, std::span<const ColumnValues> columns,
+                   std::span<Binning> binnings) {
+  std::set<VariableId> cut;
+  for (const Variable& variable : graph.variables())
+    cut.insert(variable.parents.begin(), variable.parents.end());
+  double cases = 0;
+  std::erase_if(cut, [&](VariableId id) {
+    const Binning& binning = binnings[index(id)];
+    const std::map<double, double> numbers = columns[index(id)].numbers();
+    const bool is_chosen =
+        binning.count > 0 || !binning.cuts.empty() || !columns[index(id)].declared().empty();
+    if (is_chosen || numbers.size() <= kMostLevels) return true;
+    double weight = 0;
+    for (const auto& [number, its_weight] : numbers) weight += its_weight;
+    cases = std::max(cases, weight);
+    return false;
+  });
+  auto count = static_cast<std::size_t>(std::min<double>(std::cbrt(cases) / 3, kMostDefaultBins));
+  if (count <= kDefaultBins) return;
+  const std::vector<Variable> coarse = variables_with_states(graph, columns, binnings, {});
+  while (count > kDefaultBins && !affords(graph, coarse, cut, count, cases)) --count;
+  for (const VariableId id : cut) binnings[index(id)].default_count = count;
+}
+
 }  // namespace
 }  // namespace learning
 
@@ -224,17 +310,10 @@ Network with_states(const CompiledModel& graph, std::span<const ColumnValues> co
                             "it out, or give a graph without states",
                             setting("bins")));
   }
-  const std::vector<learning::Binning> binnings = learning::read_bins(network, bins);
-  std::vector<Variable> variables(network.variables().begin(), network.variables().end());
-  for (std::size_t i = 0; i < variables.size(); ++i)
-    learning::take_states(variables[i], columns[i], binnings[i], resources);
-  if (std::ranges::all_of(variables, lacks_states)) {
-    throw Error(Errc::kInvalidEvidence,
-                fmt::format("no case has a value for any variable of the graph, such as {}; name "
-                            "the columns as the variables",
-                            quote(variables.front().name)));
-  }
-  learning::invent_hidden_states(network, variables);
+  std::vector<learning::Binning> binnings = learning::read_bins(network, bins);
+  learning::refine_causes(network, columns, binnings);
+  std::vector<Variable> variables =
+      learning::variables_with_states(network, columns, binnings, resources);
   learning::make_uniform_tables(variables, graph.max_memory_bytes());
   return network.with_variables(std::move(variables));
 }
