@@ -104,6 +104,13 @@ std::string describe_set(const Network& network, std::span<const VariableId> set
   return names.empty() ? "nothing" : fmt::format("{}", fmt::join(names, ", "));
 }
 
+std::string describe_few(const Network& network, std::span<const VariableId> set) {
+  constexpr std::size_t kMostNamed = 8;
+  if (set.size() <= kMostNamed) return describe_set(network, set);
+  return fmt::format("{} and {} more", describe_set(network, set.first(kMostNamed)),
+                     set.size() - kMostNamed);
+}
+
 std::string describe_path(const Network& network, std::span<const VariableId> path) {
   std::string text = network[path.front()].name;
   for (std::size_t step = 1; step < path.size(); ++step) {
@@ -189,6 +196,7 @@ std::string describe_parameter(const Network& network, const Parameter& paramete
 }
 
 std::string remark_on(const Effect& effect, Wide baseline) {
+  if (!effect.is_identified) return std::string(kNotIdentifiedRemark);
   if (!effect.doing) return "makes the context impossible";
   const Change apparent = change_between(baseline, effect.seeing.value_or(baseline));
   if (!is_real(apparent, baseline)) return "";

@@ -39,6 +39,8 @@ enum class Naming : std::uint8_t { kCaptions, kNames };
 
 /// "'A', 'B'", or "nothing".
 [[nodiscard]] std::string describe_set(const Network& network, std::span<const VariableId> set);
+/// The same, but of a long list only the first few and a count.
+[[nodiscard]] std::string describe_few(const Network& network, std::span<const VariableId> set);
 /// "A -> B <- C".
 [[nodiscard]] std::string describe_path(const Network& network, std::span<const VariableId> path);
 
@@ -52,9 +54,15 @@ enum class Naming : std::uint8_t { kCaptions, kNames };
   return reaches_context ? "reaches_context" : "ok";
 }
 
+/// The status of a row that a fitted model's cases do not determine, and the remarks for people.
+constexpr std::string_view kNotIdentified = "not_identified";
+constexpr std::string_view kNotIdentifiedRemark = "not identified";
+constexpr std::string_view kThinRemark = "rests on little data";
+
 /// For an Effect or a PairEffect.
 template <typename Entry>
 std::string_view status_of(const Entry& effect) {
+  if (!effect.is_identified) return kNotIdentified;
   return lever_status(effect.doing.has_value(), effect.reaches_context);
 }
 

@@ -19,13 +19,13 @@ Wide answer_one(const Engine& engine, const Query& query, std::span<double> out,
                 const Passes& passes, bool log, unsigned threads) {
   const Call call(threads);
   const ReleasedGil released;
+  passes.refuse_guesses(engine.compiled(), query.batch());
   Wide evidence;
   engine.compiled().run(
       call.resources(), [&] { return passes.need(query); },
       [&](Evaluator& evaluator) {
         passes.run(evaluator, query.batch(), {&evidence, 1}, out, scale_of(log));
       });
-  passes.note_doubts(engine.compiled(), query, call.resources());
   if (evidence.is_zero() && !passes.is_always_defined()) {
     reject_impossible(engine.compiled(), query, call.resources());
   }
@@ -71,6 +71,7 @@ nb::object for_rows(Engine& engine, std::uint8_t question, nb::handle findings,
                                              chunking_for(evaluator.circuit(), width).chunk_rows;
     std::vector<Wide> evidence(std::min(chunk_rows, rows.size()));
     const auto answer_chunk = [&](const Batch& batch, std::size_t first) {
+      passes.refuse_guesses(engine.compiled(), batch);
       passes.run(evaluator, batch, std::span(evidence).first(batch.rows),
                  out.numbers().subspan(first * width, batch.rows * width), scale_of(log));
     };

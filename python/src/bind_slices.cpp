@@ -35,6 +35,7 @@ nb::tuple sum_slices(Engine& engine, std::uint8_t question, nb::handle findings,
                      std::uint32_t parts, unsigned threads, nb::handle progress) {
   const CallQuery query(engine, findings, interventions);
   const Passes passes{Question{question}, variables_of(engine.network(), variables)};
+  passes.refuse_guesses(engine.compiled(), (*query).batch());
   std::vector<Wide> sums(
       passes.question == Question::kProbability ? 0 : passes.width(engine.network()));
   Wide evidence;

@@ -75,10 +75,7 @@ class Queries(CommandTest):
         self.assertEqual(answer["probability"], 0)
         self.assert_close(answer["log_probability"], math.log(0.5) + 1000 * math.log(0.02))
         self.assert_close(answer["log_theta"]["hub"][0], 1000 * math.log(0.01))
-        table = self.call(f"prob {query}")
-        self.assertIn("P(e) = 5.3575e-1700", table.stdout)
-        self.assertIn("too small for a double", table.stderr)
-        self.assertEqual(self.call(f"prob {query} --json").stderr, "")
+        self.assertIn("P(e) = 5.3575e-1700", self.text(f"prob {query}"))
 
     def test_a_logarithm_that_rounds_to_zero_has_no_sign(self):
         nearly_certain = "-e Rain=yes:1,no:0.999999999"

@@ -97,8 +97,9 @@ def test_a_fit_warns_and_keeps_what_it_knows_through_a_pickle(days):
     assert {row["variable"] for row in found} == {"Sprinkler"}
     assert found[0]["change_low"] < found[0]["change"] < found[0]["change_high"]
     assert {(row["status"], row["change"]) for row in found.apart} == {("not_identified", None)}
-    with pytest.warns(fulldo.Note, match="not identified"):
-        model.probability({"Wet": "yes"}, do={"Rain": "yes"})
+    for findings in ({"Wet": "yes"}, days[["Wet"]]):
+        with pytest.raises(fulldo.InputError, match="not identified"):
+            model.probability(findings, do={"Rain": "yes"})
 
 
 def test_scores_and_intervals_of_marginals(days):

@@ -21,9 +21,8 @@ struct Passes {
   /// Whether impossible evidence still has an answer.
   [[nodiscard]] bool is_always_defined() const { return question != Question::kMarginals; }
 
-  /// On a fitted model, notes any of one query's answers that the cases do not determine.
-  void note_doubts(const CompiledModel& model, const Query& query,
-                   const Resources& resources) const;
+  /// Throws Error if a row acts, and hidden variables of a fitted model leave its answer open.
+  void refuse_guesses(const CompiledModel& model, const Batch& rows) const;
 
   /// Throws Error as the Evaluator's members do.
   void run(Evaluator& evaluator, const Batch& batch, std::span<Wide> evidence,

@@ -3,19 +3,11 @@
 #include <algorithm>
 #include <iterator>
 
-#include "model/front/cells.hpp"
-#include "model/front/wording.hpp"
-
 namespace fulldo::learning {
 namespace {
 
 /// The verdicts on more patterns than this are forgotten, for a table in which few repeat.
 constexpr std::size_t kMostContexts = 256;
-
-bool has_hidden(const Network& network) {
-  return std::ranges::any_of(network.variables(),
-                             [](const Variable& variable) { return variable.details.was_hidden; });
-}
 
 /// `judge` sets a row's `is_identified`, and takes its numbers away if it is not.
 template <class Ranking, class Row, class Judge>
@@ -43,6 +35,11 @@ void move_apart(Ranking& found, std::vector<Row>& ranked, std::size_t top, const
 
 }  // namespace
 
+bool has_hidden(const Network& network) {
+  return std::ranges::any_of(network.variables(),
+                             [](const Variable& variable) { return variable.details.was_hidden; });
+}
+
 Identifier::Identifier(const CompiledModel& model, std::vector<VariableId> outcomes)
     : network_(model.network()),
       under_policy_(model.under_policy().begin(), model.under_policy().end()),
@@ -50,15 +47,21 @@ Identifier::Identifier(const CompiledModel& model, std::vector<VariableId> outco
   if (has_hidden(network_)) identification_.emplace(model.network_before_policies());
 }
 
-void Identifier::set_context(const Batch& contexts, std::size_t row) {
+void Identifier::set_context(const Batch& contexts, std::size_t row, bool is_of_findings) {
   const std::size_t size = network_.size();
   const std::size_t first = row * (contexts.findings.size() / contexts.rows);
   context_.assign(2 * size, kNone);
   for (std::size_t i = 0; i < size; ++i) {
     context_[i] = std::min(contexts.findings[first + i], 0);
+    if (is_of_findings && context_[i] == 0) context_[i] = kLikelihood;
     if (!contexts.interventions.empty()) context_[size + i] = contexts.interventions[first + i];
   }
   if (verdicts_.size() > kMostContexts) verdicts_.clear();
+}
+
+bool Identifier::context_acts() const {
+  const auto forced = std::span(context_).last(network_.size());
+  return !under_policy_.empty() || std::ranges::count(forced, kNone) < std::ssize(forced);
 }
 
 void Identifier::set_outcomes(std::vector<VariableId> outcomes) {
@@ -129,41 +132,6 @@ void Identifier::set_apart(BestPolicies& found, std::size_t top) {
     policy.choices.clear();
     policy.constant = kNone;
   });
-}
-
-void note_if_unidentified(const CompiledModel& model, const Query& query, Question question,
-                          Asked asked, const Resources& resources) {
-  const Network& network = model.network();
-  const bool acts = question == Question::kSweep || !query.batch().interventions.empty() ||
-                    !model.under_policy().empty();
-  if (!acts || !resources.note || !has_hidden(network)) return;
-
-  // P(e) and the sweep are about the findings, and marginals are given them.
-  Query context = query;
-  std::vector<VariableId> findings;
-  for (std::uint32_t i = 0; question != Question::kMarginals && i < network.size(); ++i) {
-    if (query.finding(VariableId{i}) == kNone) continue;
-    context.observe(findings.emplace_back(VariableId{i}), kNone);
-  }
-  Identifier identifier(model, findings);
-  identifier.set_context(context.batch(), 0);
-  std::vector<VariableId> doubted;
-  if (question == Question::kProbability) {
-    if (!identifier.is_identified({})) doubted = findings;
-  } else {
-    for (const VariableId id : front::listed(network, asked)) {
-      if (question == Question::kMarginals) identifier.set_outcomes({id});
-      const bool is_known = question == Question::kMarginals
-                                ? identifier.is_identified({})
-                                : identifier.is_identified({{id, kEveryState}});
-      if (!is_known && !(asked.empty() && network[id].details.was_hidden)) doubted.push_back(id);
-    }
-  }
-  if (doubted.empty()) return;
-  resources.note(
-      "not identified, so that other tables would fit the cases as well and give other "
-      "numbers for " +
-      front::describe_set(network, doubted));
 }
 
 }  // namespace fulldo::learning

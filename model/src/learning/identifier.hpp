@@ -1,6 +1,6 @@
 #pragma once
 
-// Keeps the effects that a fitted model's cases cannot determine out of a ranking.
+// Tells which answers a fitted model's cases determine, and keeps the others out of a ranking.
 
 #include <cstddef>
 #include <map>
@@ -16,6 +16,8 @@
 
 namespace fulldo::learning {
 
+[[nodiscard]] bool has_hidden(const Network& network);
+
 /// It remembers its verdicts, so each thread needs a copy.
 class Identifier {
  public:
@@ -26,7 +28,12 @@ class Identifier {
   [[nodiscard]] bool has_doubt() const { return identification_.has_value(); }
 
   /// Takes the findings and interventions of one row, which may go on past the model's variables.
-  void set_context(const Batch& contexts, std::size_t row);
+  /// With `is_of_findings` the findings are among the outcomes, and are not given.
+  void set_context(const Batch& contexts, std::size_t row, bool is_of_findings = false);
+  /// Rows that agree on this get the same verdicts.
+  [[nodiscard]] const std::vector<State>& context() const { return context_; }
+  /// Whether it has an intervention or a policy.
+  [[nodiscard]] bool context_acts() const;
 
   void set_outcomes(std::vector<VariableId> outcomes);
 
@@ -49,10 +56,5 @@ class Identifier {
   std::vector<State> context_;
   std::map<std::vector<State>, std::map<Assignments, bool>> verdicts_;
 };
-
-/// Notes that the answer about `asked`, or if that is empty about the findings, is the fit's guess,
-/// unless the cases determine it.
-void note_if_unidentified(const CompiledModel& model, const Query& query, Question question,
-                          Asked asked, const Resources& resources);
 
 }  // namespace fulldo::learning

@@ -45,8 +45,9 @@ class Adviser {
         asked_(options.deciding),
         offered_(asked_.actions.empty() ? every_action(model.network(), goal_) : asked_.actions) {
     advice_.has_costs = std::ranges::any_of(offered_, [](const Action& a) { return a.cost > 0; });
+    advice_.nets_costs = advice_.has_costs && !goal_.is_probability;
     // A cost is set against a value, and so more of that must be better unless the reader says not.
-    if (options.direction || (advice_.has_costs && !goal_.is_probability)) {
+    if (options.direction || advice_.nets_costs) {
       advice_.directions = {options.direction.value_or(Direction::kRaise)};
     } else {
       advice_.directions = {Direction::kLower, Direction::kRaise};
@@ -163,8 +164,8 @@ class Adviser {
     if (advice_.directions.size() == 1) advice_.disagreement = decision.disagreement;
     for (const ActionPlan& plan : decision.plans) {
       const AdvisedPlan advised = restated(plan, decision);
-      const bool helps = !plan.actions.empty() && advice_.is_moved(advised.doing) &&
-                         advised.change.is_negative() == (direction == Direction::kLower);
+      const bool helps =
+          !plan.actions.empty() && advice_.is_moved(advised.doing) && advised.way() == direction;
       if (helps && !merit(advised).is_negative()) advice_.best.push_back(advised);
     }
   }
@@ -180,7 +181,7 @@ class Adviser {
                         .is_determined = plan.is_determined || std::isnan(plan.value),
                         .doing_interval = plan.value_interval,
                         .change_interval = plan.change_interval};
-    if (std::isnan(plan.value)) advised.unranked = kNotIdentifiedRemark;
+    if (std::isnan(plan.value)) advised.unranked = front::kNotIdentifiedRemark;
     if (!advised.is_determined && plan.monotone && plan.independent) {
       advised.otherwise = plan.value == plan.monotone ? plan.independent : plan.monotone;
     }
@@ -204,8 +205,8 @@ class Adviser {
   [[nodiscard]] Quantity merit(const AdvisedPlan& plan) const {
     if (!plan.change.is_defined()) return {};
     const Wide size = advice_.is_moved(plan.doing) ? plan.change.size() : Wide{};
-    const bool is_worse = advice_.directions.size() == 1 && !size.is_zero() &&
-                          plan.change.is_negative() != (advice_.directions[0] == Direction::kLower);
+    const bool is_worse =
+        advice_.directions.size() == 1 && !size.is_zero() && plan.way() != advice_.directions[0];
     const Quantity gain = Change{size, is_worse};
     return goal_.is_probability ? gain : Quantity(gain.value() - plan.cost);
   }

@@ -9,6 +9,7 @@
 
 #include "fulldo/answer.hpp"
 #include "fulldo/pictures.hpp"
+#include "model/src/pictures/goal_effects.hpp"
 #include "model/src/pictures/scene.hpp"
 
 namespace fulldo::pictures {
@@ -28,6 +29,10 @@ struct AdvisedPlan {
   Interval change_interval = Interval::undefined();
   /// Why `doing` is undefined, if it is.
   std::string_view unranked;
+
+  [[nodiscard]] Direction way() const {
+    return change.is_negative() ? Direction::kLower : Direction::kRaise;
+  }
 };
 
 struct Advice {
@@ -49,6 +54,8 @@ struct Advice {
   std::string refusal;
   /// No value if today's facts settle the goal.
   std::optional<GoalEffects> effects;
+  /// Whether costs are in the goal's units, so that plans rank by the change less the cost.
+  bool nets_costs = false;
 
   /// Whether `number` differs from the baseline by more than rounding.
   [[nodiscard]] bool is_moved(Quantity number) const;

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <vector>
 
-#include "model/front/doubt_wording.hpp"
 #include "model/front/markup.hpp"
 #include "model/front/numbers.hpp"
 #include "model/front/wording.hpp"
@@ -91,7 +90,7 @@ std::string begin_row(const PlanTables& tables, const AdvisedPlan& plan) {
 std::vector<std::string_view> number_headings(const PlanTables& tables) {
   std::vector<std::string_view> headings = {"Doing", "Seeing", "Change"};
   if (tables.advice.has_costs) headings.emplace_back("Cost");
-  if (tables.advice.has_costs && !tables.goal.is_probability) headings.emplace_back("Gain");
+  if (tables.advice.nets_costs) headings.emplace_back("Gain");
   return headings;
 }
 
@@ -110,7 +109,7 @@ std::string end_row(const PlanTables& tables, const AdvisedPlan& plan) {
                       number_cell(plan.seeing, format_quantity(plan.seeing)) +
                       number_cell(plan.change, change);
   if (advice.has_costs) cells += number_cell(plan.cost, fmt::format("{:.10g}", plan.cost));
-  if (advice.has_costs && !tables.goal.is_probability) {
+  if (advice.nets_costs) {
     const double sign = advice.directions.front() == Direction::kRaise ? 1 : -1;
     const double gain = sign * plan.change.value() - plan.cost;
     cells += number_cell(gain, signed_text(gain, advice.baseline));

@@ -35,7 +35,6 @@ struct PlanTables {
   [[nodiscard]] std::string sortable_rows() const;
 
   const Network& network;
-  const Goal& goal;
   const Advice& advice;
 };
 

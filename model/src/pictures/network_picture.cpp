@@ -1,5 +1,7 @@
 // Whatever a colour says, a word or a line style says too.
 
+#include "model/src/pictures/network_picture.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -12,9 +14,8 @@
 #include "model/front/numbers.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/pictures/dot_style.hpp"
-#include "model/src/pictures/excerpt.hpp"
+#include "model/src/pictures/goal_effects.hpp"
 #include "model/src/pictures/html.hpp"
-#include "model/src/pictures/scene.hpp"
 
 namespace fulldo::pictures {
 
@@ -242,6 +243,19 @@ std::vector<std::string> notes_on(const Scene& scene, const Excerpt& excerpt) {
   return notes;
 }
 
+void add_moves(Scene& scene, const GoalEffects& found) {
+  const Wide baseline = *found.effects.baseline;
+  scene.baseline = baseline;
+  for (const Effect& effect : found.effects.effects) {
+    if (!effect.change || !is_real(*effect.change, baseline)) continue;
+    scene.moves.push_back({effect.lever, effect.state, *effect.change});
+  }
+  for (const Effect& effect : found.effects.apart) {
+    scene.remarks.emplace(effect.lever,
+                          effect.is_identified ? "affects a finding" : kNotIdentifiedRemark);
+  }
+}
+
 }  // namespace
 
 std::string network_picture(const Scene& scene, const Excerpt& excerpt, bool runs_right) {
@@ -253,3 +267,22 @@ std::string network_picture(const Scene& scene, const Excerpt& excerpt, bool run
 }
 
 }  // namespace fulldo::pictures
+
+std::string fulldo::draw_network(const CompiledModel& model, const Query& query,
+                                 const DrawOptions& options, const Resources& resources) {
+  using namespace pictures;
+  if (options.is_structure) {
+    const Scene scene(model, query);
+    return network_picture(scene, excerpt_of(scene, options));
+  }
+  const CompiledModel decided = model.with_decisions_made(resources);
+  Scene scene(decided, carried_to(decided, query));
+  scene.aim_at(options.outcome ? outcome_goal(decided.network(), *options.outcome) : Goal{});
+  if (options.outcome) {
+    add_moves(scene, goal_effects(decided, scene.query, scene.goal, {}, false, resources));
+  }
+  const Excerpt excerpt = excerpt_of(scene, options);
+  scene.add_posteriors(decided, excerpt.variables, resources);
+  if (options.outcome && !scene.posteriors.contains(options.outcome->variable)) scene.baseline = {};
+  return network_picture(scene, excerpt);
+}

@@ -14,8 +14,8 @@
 #include "model/front/numbers.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/pictures/charts.hpp"
-#include "model/src/pictures/excerpt.hpp"
 #include "model/src/pictures/html.hpp"
+#include "model/src/pictures/network_picture.hpp"
 #include "model/src/pictures/report_words.hpp"
 
 namespace fulldo::pictures {
@@ -72,8 +72,8 @@ void add_advice(Scene& scene, const Advice& advice) {
   for (const AdvisedPlan& plan : advice.singles) {
     const Action& action = plan.actions.front();
     if (!plan.unranked.empty()) scene.remarks.emplace(action.lever, plan.unranked);
-    const Direction way = plan.change.is_negative() ? Direction::kLower : Direction::kRaise;
-    if (!advice.is_moved(plan.doing) || std::ranges::count(advice.directions, way) == 0) continue;
+    if (!advice.is_moved(plan.doing) || std::ranges::count(advice.directions, plan.way()) == 0)
+      continue;
     scene.moves.push_back(
         {action.lever, action.state, {plan.change.size(), plan.change.is_negative()}});
   }
@@ -178,7 +178,7 @@ std::string fulldo::write_report(const CompiledModel& model, const Query& today,
   add_advice(scene, advice);
 
   Slots slots = header_of(scene, options, advice);
-  add_rankings(slots, {network, options.goal, advice});
+  add_rankings(slots, {network, advice});
   slots["verb"] = verb_for(advice);
   slots["noun"] = noun_of(options.goal);
   slots["doubts"] = doubts_in_words(network, options, advice);

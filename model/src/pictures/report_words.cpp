@@ -42,15 +42,13 @@ std::string best_card(const Network& network, const ReportOptions& options, cons
   const std::string_view kind = falls ? "falls" : "rises";
   const std::string_view arrow = falls ? "▼" : "▲";
   const std::string_view verb = falls ? "lower" : "raise";
-  const auto best = std::ranges::find(
-      advice.best, falls, [](const AdvisedPlan& plan) { return plan.change.is_negative(); });
+  const auto best = std::ranges::find(advice.best, direction, &AdvisedPlan::way);
   if (best == advice.best.end()) {
     const bool has_unranked = !advice.singles.empty() && !advice.singles.back().unranked.empty();
-    const bool nets_costs = advice.has_costs && !options.goal.is_probability;
     return card(kind, fmt::format("{} To {} it", arrow, verb),
                 has_unranked ? "No action is known" : "No action helps",
                 fmt::format("None {} {}s it{}{}", has_unranked ? "that can be ranked" : "on offer",
-                            verb, nets_costs ? " by more than it costs" : "",
+                            verb, advice.nets_costs ? " by more than it costs" : "",
                             options.deciding.budget ? " within the budget" : ""));
   }
   std::string how = "by forcing " + actions_in_words(network, best->actions);
@@ -181,7 +179,7 @@ std::string doubts_in_words(const Network& network, const ReportOptions& options
   if (const std::optional<double> budget = options.deciding.budget) {
     html += fmt::format("<p>A plan may cost up to {:.10g}.</p>", *budget);
   }
-  if (advice.has_costs && !options.goal.is_probability) {
+  if (advice.nets_costs) {
     html += "<p><b>Gain</b> is the change for the better, less the cost.</p>";
   }
   if (const Interval ends = advice.baseline_interval; ends.low <= ends.high) {

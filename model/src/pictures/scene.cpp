@@ -12,11 +12,8 @@
 #include "fulldo/question.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/learning/identifier.hpp"
-#include "model/src/pictures/excerpt.hpp"
-#include "model/src/questions/seeing.hpp"
 
-namespace fulldo {
-namespace pictures {
+namespace fulldo::pictures {
 namespace {
 
 void add_marginals(Scene& scene, const CompiledModel& model, Asked asked,
@@ -47,22 +44,9 @@ void drop_unidentified(Scene& scene, const CompiledModel& model, std::vector<Var
   std::erase_if(asked, [&](VariableId id) {
     identifier.set_outcomes({id});
     if (identifier.is_identified({})) return false;
-    scene.remarks[id] = kNotIdentifiedRemark;
+    scene.remarks[id] = front::kNotIdentifiedRemark;
     return true;
   });
-}
-
-void add_moves(Scene& scene, const GoalEffects& found) {
-  const Wide baseline = *found.effects.baseline;
-  scene.baseline = baseline;
-  for (const Effect& effect : found.effects.effects) {
-    if (!effect.change || !front::is_real(*effect.change, baseline)) continue;
-    scene.moves.push_back({effect.lever, effect.state, *effect.change});
-  }
-  for (const Effect& effect : found.effects.apart) {
-    scene.remarks.emplace(effect.lever,
-                          effect.is_identified ? "affects a finding" : kNotIdentifiedRemark);
-  }
 }
 
 }  // namespace
@@ -115,38 +99,6 @@ const Worth* Scene::worth_of(VariableId id) const {
   return found == goal.worths.end() ? nullptr : &*found;
 }
 
-GoalEffects goal_effects(const CompiledModel& model, const Query& query, const Goal& goal,
-                         const Levers& levers, bool needs_seeing, const Resources& resources) {
-  const GoalEvent event = goal_event(model, goal);
-  const Query context = context_for(event, goal, query);
-  const Levers allowed = levers_toward(event, goal, levers);
-  const EffectOptions doing_alone{.seen = std::vector<VariableId>()};
-  const auto need_for = [&](const EffectOptions& options) {
-    return Need{effects_scope(context.narrowest_scope(), event.outcome, allowed, options)};
-  };
-  const auto effects_with = [&](const EffectOptions& options) {
-    return event.model.run(
-        resources, [&] { return need_for(options); },
-        [&](Evaluator& evaluator) {
-          return effects(evaluator, context, event.outcome, allowed, options);
-        });
-  };
-  GoalEffects found{event, {goal, event}};
-  try {
-    found.effects = effects_with(needs_seeing ? EffectOptions{} : doing_alone);
-  } catch (const Error& error) {
-    if (error.code() != Errc::kTooLarge || !needs_seeing) throw;
-    found.effects = effects_with({.seen = questions::affordable_seeing(
-                                      event.model, need_for(doing_alone), allowed, resources)});
-  }
-  if (!found.effects.baseline) reject_impossible(model, query, resources);
-  if (learning::Identifier identifier(model, goal.variables()); identifier.has_doubt()) {
-    identifier.set_context(query.batch(), 0);
-    identifier.set_apart(found.effects, kAll);
-  }
-  return found;
-}
-
 Query carried_to(const CompiledModel& model, const Query& query) {
   Query carried(model.network());
   carried.assign(query.batch(), 0);
@@ -162,25 +114,4 @@ std::vector<bool> leading_to_findings(const Query& query, std::vector<VariableId
   return ancestors(query.network(), more, forced);
 }
 
-}  // namespace pictures
-
-std::string draw_network(const CompiledModel& model, const Query& query, const DrawOptions& options,
-                         const Resources& resources) {
-  using namespace pictures;
-  if (options.is_structure) {
-    const Scene scene(model, query);
-    return network_picture(scene, excerpt_of(scene, options));
-  }
-  const CompiledModel decided = model.with_decisions_made(resources);
-  Scene scene(decided, carried_to(decided, query));
-  scene.aim_at(options.outcome ? outcome_goal(decided.network(), *options.outcome) : Goal{});
-  if (options.outcome) {
-    add_moves(scene, goal_effects(decided, scene.query, scene.goal, {}, false, resources));
-  }
-  const Excerpt excerpt = excerpt_of(scene, options);
-  scene.add_posteriors(decided, excerpt.variables, resources);
-  if (options.outcome && !scene.posteriors.contains(options.outcome->variable)) scene.baseline = {};
-  return network_picture(scene, excerpt);
-}
-
-}  // namespace fulldo
+}  // namespace fulldo::pictures

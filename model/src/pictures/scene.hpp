@@ -3,18 +3,14 @@
 // Pictures show what the runtime computes, and infer nothing themselves.
 
 #include <map>
-#include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
+#include "fulldo/answer.hpp"
 #include "fulldo/effects.hpp"
 #include "fulldo/pictures.hpp"
-#include "model/front/gauge.hpp"
 
 namespace fulldo::pictures {
-
-constexpr std::string_view kNotIdentifiedRemark = "not identified";
 
 /// An intervention that moves the goal, with the change in the goal's units.
 struct Move {
@@ -57,19 +53,6 @@ struct Scene {
   std::map<VariableId, std::string_view> remarks;
 };
 
-/// The effects on a goal's event, whose numbers `gauge` reads.
-struct GoalEffects {
-  GoalEvent event;
-  front::Gauge gauge;
-  Effects effects;
-};
-
-/// On a wide network it leaves out the seeing that does not fit. Throws Error if the evidence is
-/// impossible, and as context_for() does.
-[[nodiscard]] GoalEffects goal_effects(const CompiledModel& model, const Query& query,
-                                       const Goal& goal, const Levers& levers, bool needs_seeing,
-                                       const Resources& resources);
-
 /// The same findings and interventions, for a network with the same variables and states.
 [[nodiscard]] Query carried_to(const CompiledModel& model, const Query& query);
 
@@ -81,11 +64,5 @@ struct GoalEffects {
 [[nodiscard]] inline bool is_logic_gate(const Variable& variable) {
   return variable.mechanism == Mechanism::kLogic && !variable.parents.empty();
 }
-
-struct Excerpt;
-
-/// As DOT. Arcs run downwards, or to the right.
-[[nodiscard]] std::string network_picture(const Scene& scene, const Excerpt& excerpt,
-                                          bool runs_right = false);
 
 }  // namespace fulldo::pictures

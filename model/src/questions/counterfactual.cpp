@@ -5,6 +5,7 @@
 #include "fulldo/what_if.hpp"
 #include "model/front/goal_wording.hpp"
 #include "model/front/wording.hpp"
+#include "model/src/questions/guesses.hpp"
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/records.hpp"
 #include "model/src/questions/showing.hpp"
@@ -51,7 +52,7 @@ class CounterfactualInquiry : public Inquiry {
     const Answer found = answer(query, resources);
     const Records& fields = found.cases;
     const std::string had = "Had " + front::describe_states(network(), what_if_.had);
-    Page page = evidence_page(query, found, resources);
+    Page page = evidence_page(query, found);
     if (std::get<std::vector<bool>>(fields["determined"].cells).front()) {
       page.add_table(
           distribution_table(network(), what_if_.asked, had, fields.numbers("marginals")));
@@ -107,6 +108,13 @@ class CounterfactualInquiry : public Inquiry {
   std::size_t width_;
 };
 
+std::unique_ptr<Inquiry> inquire_counterfactual(const CompiledModel& model,
+                                                const Settings& settings) {
+  return without_guesses(
+      {.each = settings.variables("variables"), .had = settings.assignments("had")},
+      make<CounterfactualInquiry>(model, settings));
+}
+
 }  // namespace
 
 QuestionDefinition counterfactual_question() {
@@ -117,7 +125,7 @@ QuestionDefinition counterfactual_question() {
                         "Forced in the other world; repeat it for more", true},
                        variables_setting(),
                        assume_setting()},
-          .inquire = make<CounterfactualInquiry>};
+          .inquire = inquire_counterfactual};
 }
 
 }  // namespace fulldo::questions

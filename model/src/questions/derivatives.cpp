@@ -2,6 +2,7 @@
 #include "model/front/cells.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/questions/circuit_inquiry.hpp"
+#include "model/src/questions/guesses.hpp"
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/records.hpp"
 #include "model/src/questions/showing.hpp"
@@ -58,7 +59,7 @@ class DerivativesInquiry : public CircuitInquiry {
         indicators.cells.push_back(front::describe_state(network(), id, state));
       }
     }
-    Page page = evidence_page(query, found, resources);
+    Page page = evidence_page(query, found);
     page.add_table(table_of({std::move(parameters), numbers("Value", values),
                              numbers("dP(e)/dtheta", found.cases.numbers("theta"))}));
     page.add_table(
@@ -71,6 +72,10 @@ class DerivativesInquiry : public CircuitInquiry {
   Derivative kind_;
 };
 
+std::unique_ptr<Inquiry> inquire_derivatives(const CompiledModel& model, const Settings& settings) {
+  return without_guesses({.is_of_findings = true}, make<DerivativesInquiry>(model, settings));
+}
+
 }  // namespace
 
 QuestionDefinition derivatives_question() {
@@ -81,7 +86,7 @@ QuestionDefinition derivatives_question() {
       .settings = {variables_setting(),
                    {.name = "polynomial",
                     .help = "Give P(u, e), not 0, for a variable that cannot reach the evidence"}},
-      .inquire = make<DerivativesInquiry>};
+      .inquire = inquire_derivatives};
 }
 
 }  // namespace fulldo::questions

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "model/front/doubt_wording.hpp"
 #include "model/front/goal_wording.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/questions/aim.hpp"
@@ -31,7 +30,7 @@ Records effect_records(std::span<const Effect> effects) {
       .add("seeing", &Effect::seeing)
       .add_logarithm("log_probability", "probability")
       .add_logarithm("log_seeing", "seeing")
-      .add("status", front::status_with_doubt<Effect>)
+      .add("status", front::status_of<Effect>)
       .done();
 }
 
@@ -195,7 +194,8 @@ class EffectsInquiry : public CircuitInquiry {
     for (std::size_t i = 0; intervals && i < shown.size(); ++i)
       ends.push_back(intervals->of(shown[i]));
     const auto remark = [&](std::size_t i) {
-      return front::remark_with_doubt(shown[i], baseline, intervals && ends[i].change.is_thin);
+      if (intervals && ends[i].change.is_thin) return std::string(front::kThinRemark);
+      return front::remark_on(shown[i], baseline);
     };
     std::vector<Column> columns = {texts("Intervention", rows.size, name),
                                    numbers("Doing", rows.numbers("probability")),

@@ -16,6 +16,7 @@
 #include "model/front/numbers.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/questions/circuit_inquiry.hpp"
+#include "model/src/questions/guesses.hpp"
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/records.hpp"
 #include "model/src/questions/showing.hpp"
@@ -448,7 +449,10 @@ std::unique_ptr<Inquiry> inquire_importance(const CompiledModel& model, const Se
   Levers events = settings.levers("levers");
   if (events.empty()) events = default_events(network, outcome, settings.flag("gates"));
   if (!settings.flag("pairs")) {
-    return std::make_unique<ImportanceInquiry>(model, settings, outcome, std::move(events));
+    const Asked swept = events.variables();
+    return without_guesses({.together = std::vector{outcome.variable},
+                            .swept = std::vector(swept.begin(), swept.end())},
+                           std::make_unique<ImportanceInquiry>(model, settings, outcome, events));
   }
   Settings of_pairs;
   of_pairs.set("outcome", outcome_goal(network, outcome)).set("levers", events);

@@ -7,6 +7,7 @@
 #include "model/front/numbers.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/questions/circuit_inquiry.hpp"
+#include "model/src/questions/guesses.hpp"
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/records.hpp"
 #include "model/src/questions/showing.hpp"
@@ -93,7 +94,9 @@ class InformationInquiry : public CircuitInquiry {
 
 std::unique_ptr<Inquiry> inquire_information(const CompiledModel& model, const Settings& settings) {
   require_setting(settings, "information", "target");
-  return make<InformationInquiry>(model, settings);
+  return without_guesses({.together = std::vector{settings.variable("target")},
+                          .each = settings.variables("variables")},
+                         make<InformationInquiry>(model, settings));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "model/front/cells.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/questions/circuit_inquiry.hpp"
+#include "model/src/questions/guesses.hpp"
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/records.hpp"
 #include "model/src/questions/showing.hpp"
@@ -50,7 +51,7 @@ class JointInquiry : public CircuitInquiry {
     }
     columns.push_back(numbers("P(states | e)", shares));
     columns.push_back(bars(shares.size(), [&](std::size_t i) { return shares[i].value(); }));
-    Page page = evidence_page(query, found, resources);
+    Page page = evidence_page(query, found);
     page.add_table(table_of(std::move(columns)));
     return page;
   }
@@ -61,6 +62,11 @@ class JointInquiry : public CircuitInquiry {
   std::vector<VariableId> variables_;
 };
 
+std::unique_ptr<Inquiry> inquire_joint(const CompiledModel& model, const Settings& settings) {
+  return without_guesses({.together = settings.variables("variables")},
+                         make<JointInquiry>(model, settings));
+}
+
 }  // namespace
 
 QuestionDefinition joint_question() {
@@ -70,7 +76,7 @@ QuestionDefinition joint_question() {
           .summary = "The joint distribution of a few variables",
           .example = {"sprinkler.bif Sprinkler Rain", {{"evidence", "Slippery=yes"}}},
           .settings = {variables},
-          .inquire = make<JointInquiry>};
+          .inquire = inquire_joint};
 }
 
 }  // namespace fulldo::questions

@@ -10,6 +10,7 @@
 #include "model/front/numbers.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/questions/circuit_inquiry.hpp"
+#include "model/src/questions/guesses.hpp"
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/records.hpp"
 #include "model/src/questions/showing.hpp"
@@ -142,6 +143,11 @@ class MpeInquiry : public CircuitInquiry {
   std::vector<VariableId> listed_;
 };
 
+std::unique_ptr<Inquiry> inquire_mpe(const CompiledModel& model, const Settings& settings) {
+  return without_guesses({.together = settings.variables("variables")},
+                         make<MpeInquiry>(model, settings));
+}
+
 }  // namespace
 
 QuestionDefinition mpe_question() {
@@ -149,7 +155,7 @@ QuestionDefinition mpe_question() {
           .summary = "The most probable state of all variables together, or of some",
           .example = {"sprinkler.bif", {{"evidence", "Slippery=yes"}}},
           .settings = {variables_setting("Explain these, and sum the others out. Default: all")},
-          .inquire = make<MpeInquiry>};
+          .inquire = inquire_mpe};
 }
 
 }  // namespace fulldo::questions

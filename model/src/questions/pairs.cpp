@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/front/doubt_wording.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/questions/aim.hpp"
 #include "model/src/questions/circuit_inquiry.hpp"
@@ -25,7 +24,7 @@ Records pair_records(std::span<const PairEffect> pairs) {
       .add("change", &PairEffect::change)
       .add("interaction", &PairEffect::interaction)
       .add_logarithm("log_probability", "probability")
-      .add("status", front::status_with_doubt<PairEffect>)
+      .add("status", front::status_of<PairEffect>)
       .done();
 }
 

@@ -6,13 +6,24 @@
 #include "model/front/cells.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/learning/drawn_answers.hpp"
-#include "model/src/learning/identifier.hpp"
 #include "model/src/questions/circuit_inquiry.hpp"
+#include "model/src/questions/guesses.hpp"
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/records.hpp"
 #include "model/src/questions/showing.hpp"
 
 namespace fulldo {
+namespace questions {
+namespace {
+
+Subject subject_of(const Passes& passes) {
+  if (passes.question == Question::kMarginals) return {.each = passes.asked};
+  if (passes.question == Question::kSweep) return {.swept = passes.asked, .is_of_findings = true};
+  return {.is_of_findings = true};
+}
+
+}  // namespace
+}  // namespace questions
 
 std::size_t Passes::width(const Network& network) const {
   return question == Question::kProbability ? 1 : state_count(network, asked);
@@ -22,9 +33,10 @@ Need Passes::need(const Query& query) const {
   return {needed_scope(question, query.narrowest_scope(), asked)};
 }
 
-void Passes::note_doubts(const CompiledModel& model, const Query& query,
-                         const Resources& resources) const {
-  learning::note_if_unidentified(model, query, question, asked, resources);
+void Passes::refuse_guesses(const CompiledModel& model, const Batch& rows) const {
+  const bool acts =
+      question == Question::kSweep || !rows.interventions.empty() || !model.under_policy().empty();
+  if (acts) questions::refuse_guesses(model, questions::subject_of(*this), rows);
 }
 
 void Passes::run(Evaluator& evaluator, const Batch& batch, std::span<Wide> evidence,
@@ -46,15 +58,9 @@ class PassesInquiry : public CircuitInquiry {
   PassesInquiry(const CompiledModel& model, const Settings& settings)
       : CircuitInquiry(model), passes_{kQuestion, settings.variables("variables")} {}
 
-  [[nodiscard]] Answer answer(const Query& query, const Resources& resources) const override {
-    note_doubts(query, resources);
-    return CircuitInquiry::answer(query, resources);
-  }
+  [[nodiscard]] const Passes& passes() const { return passes_; }
 
  protected:
-  void note_doubts(const Query& query, const Resources& resources) const {
-    passes_.note_doubts(model(), query, resources);
-  }
   [[nodiscard]] Asked asked() const { return passes_.asked; }
   [[nodiscard]] Need need(const Query& query) const override { return passes_.need(query); }
   [[nodiscard]] std::size_t cells_per_case() const override { return passes_.width(network()); }
@@ -76,7 +82,7 @@ class ProbInquiry : public PassesInquiry<Question::kProbability> {
   }
 
   [[nodiscard]] Page describe(const Query& query, const Resources& resources) const override {
-    return evidence_page(query, answer(query, resources), resources);
+    return evidence_page(query, answer(query, resources));
   }
 };
 
@@ -123,8 +129,7 @@ class MarginalsInquiry : public PassesInquiry<Question::kMarginals> {
       return evaluator.marginals(query, marginals, asked());
     });
     if (evidence.is_zero()) reject_impossible(model(), query, resources);
-    Page page = evidence_page(query, with_evidence({&evidence, 1}), resources);
-    note_doubts(query, resources);
+    Page page = evidence_page(query, with_evidence({&evidence, 1}));
     const std::vector<Quantity> cells(marginals.begin(), marginals.end());
     if (!gives_intervals_) {
       page.add_table(distribution_table(network(), asked(), "P(state | e)", cells));
@@ -177,7 +182,6 @@ class SweepInquiry : public PassesInquiry<Question::kSweep> {
 
   /// One query also says which variables reach its evidence.
   [[nodiscard]] Answer answer(const Query& query, const Resources& resources) const override {
-    note_doubts(query, resources);
     return run(query, resources, [&](Evaluator& evaluator) {
       Answer found = evaluate(evaluator, query.batch());
       const std::span<const std::uint8_t> reaches = evaluator.reaches_evidence(query);
@@ -215,7 +219,7 @@ class SweepInquiry : public PassesInquiry<Question::kSweep> {
       rest = rest.subspan(variable.states.size());
       ++matters;
     }
-    Page page = evidence_page(query, found, resources);
+    Page page = evidence_page(query, found);
     page.add_table(table_of({variables, states, numbers("P(e | do(state))", shown),
                              numbers("Ratio to P(e)", ratios), remarks}));
     return page;
@@ -225,13 +229,20 @@ class SweepInquiry : public PassesInquiry<Question::kSweep> {
   static constexpr std::string_view kGroup = "interventions";
 };
 
+template <class Kind>
+std::unique_ptr<Inquiry> inquire_passes(const CompiledModel& model, const Settings& settings) {
+  auto inquiry = std::make_unique<Kind>(model, settings);
+  Subject subject = subject_of(inquiry->passes());
+  return without_guesses(std::move(subject), std::move(inquiry));
+}
+
 }  // namespace
 
 QuestionDefinition prob_question() {
   return {.name = "prob",
           .summary = "The probability of the evidence, P(e)",
           .example = {"sprinkler.bif", {{"evidence", "Slippery=yes"}, {"do", "Sprinkler=on"}}},
-          .inquire = make<ProbInquiry>};
+          .inquire = inquire_passes<ProbInquiry>};
 }
 
 QuestionDefinition marginals_question() {
@@ -240,7 +251,7 @@ QuestionDefinition marginals_question() {
           .example = {"sprinkler.bif Rain Season", {{"evidence", "Slippery=yes"}}},
           .settings = {variables_setting(),
                        {.name = "intervals", .help = "On a fitted model, add 95% intervals"}},
-          .inquire = make<MarginalsInquiry>};
+          .inquire = inquire_passes<MarginalsInquiry>};
 }
 
 QuestionDefinition sweep_question() {
@@ -248,7 +259,7 @@ QuestionDefinition sweep_question() {
           .summary = "The probability of the findings under every single intervention",
           .example = {"sprinkler.bif", {{"evidence", "Slippery=yes"}}},
           .settings = {variables_setting()},
-          .inquire = make<SweepInquiry>};
+          .inquire = inquire_passes<SweepInquiry>};
 }
 
 }  // namespace questions

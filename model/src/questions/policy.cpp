@@ -4,7 +4,6 @@
 
 #include "fulldo/best_policy.hpp"
 #include "model/front/cells.hpp"
-#include "model/front/doubt_wording.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/questions/aim.hpp"
 #include "model/src/questions/circuit_inquiry.hpp"

@@ -4,6 +4,7 @@
 
 #include "model/front/wording.hpp"
 #include "model/src/questions/circuit_inquiry.hpp"
+#include "model/src/questions/guesses.hpp"
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/records.hpp"
 #include "model/src/questions/showing.hpp"
@@ -138,8 +139,9 @@ class TuningInquiry : public ParameterInquiry {
 
 std::unique_ptr<Inquiry> inquire_sensitivity(const CompiledModel& model, const Settings& settings) {
   require_setting(settings, "sensitivity", "outcome");
-  return settings.has("target") ? make<TuningInquiry>(model, settings)
-                                : make<RangesInquiry>(model, settings);
+  return without_guesses({.together = std::vector{settings.outcome("outcome").variable}},
+                         settings.has("target") ? make<TuningInquiry>(model, settings)
+                                                : make<RangesInquiry>(model, settings));
 }
 
 }  // namespace

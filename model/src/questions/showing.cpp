@@ -93,7 +93,7 @@ Table distribution_table(const Network& network, Asked asked, std::string headin
   return table_of(std::move(columns));
 }
 
-Page evidence_page(const Query& query, const Answer& answer, const Resources& resources) {
+Page evidence_page(const Query& query, const Answer& answer) {
   const Wide evidence = answer.cases.numbers("probability").front().size();
   const std::string findings = front::describe_findings(query);
   const std::string interventions = front::describe_interventions(query);
@@ -102,12 +102,6 @@ Page evidence_page(const Query& query, const Answer& answer, const Resources& re
   if (!interventions.empty()) page.add_line("All under:  " + interventions);
   page.add_line(fmt::format("P(e) = {}    ln P(e) = {}", front::format_number(evidence, 6),
                             front::format_logarithm(evidence)));
-  if (evidence.underflows() && resources.note) {
-    resources.note(
-        fmt::format("P(e) is positive but too small for a double; in {} and {} such a probability "
-                    "is 0 beside a finite log_probability",
-                    setting("json"), setting("cases")));
-  }
   return page;
 }
 

@@ -48,8 +48,7 @@ struct Column {
                                        std::span<const Quantity> probabilities);
 
 /// Pages that open with the query and an answer's P(e), or with the outcome's baseline.
-[[nodiscard]] Page evidence_page(const Query& query, const Answer& answer,
-                                 const Resources& resources);
+[[nodiscard]] Page evidence_page(const Query& query, const Answer& answer);
 [[nodiscard]] Page baseline_page(const Query& query, Outcome outcome, Wide baseline);
 
 /// Says how to list more, unless all of the `total` are shown.
