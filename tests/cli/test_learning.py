@@ -166,8 +166,31 @@ class HiddenConfounder(CommandTest):
         rows = self.rows("effects m.bif X=yes --outcome Y=yes --apart", "Z\n?\n")
         self.assertEqual((rows[0]["status"], rows[0]["change"]), ("not_identified", ""))
         self.assertIn("not identified", self.text("report m.bif --outcome Y=yes -o -"))
-        self.assertIn("not identified", self.call("marginals m.bif Y --do X=yes").stderr)
-        self.assertEqual(self.call("marginals m.bif Z --do Y=yes").stderr, "")
+
+    def test_a_question_that_does_not_rank_refuses_such_an_answer(self):
+        self.fit(self.seen)
+        for line in (
+            "prob m.bif -e Z=yes --do {}=yes",
+            "derivatives m.bif -e Z=yes --do {}=yes",
+            "marginals m.bif Z --do {}=yes",
+            "marginals m.bif Z --soft {}=yes:0.5,no:0.5",
+            "sweep m.bif {} -e Z=yes",
+            "joint m.bif Y Z --do {}=yes",
+            "mpe m.bif --do {}=yes",
+            "information m.bif --target Z --do {}=yes",
+            "sensitivity m.bif --outcome Z=yes --do {}=yes",
+            "importance m.bif {} --outcome Z=yes",
+            "counterfactual m.bif Z --had {}=yes",
+        ):
+            self.refuses(line.format("X"), "not identified", "force the lever")
+            self.assertEqual(self.call(line.format("Y")).stderr, "", line)
+        self.refuses("marginals m.bif --do X=yes", "for 'Y', 'Z' is not", "by name")
+        self.refuses("sweep m.bif -e Z=yes", "of 'U', 'X' is not")
+        self.assertIn("U", self.json("marginals m.bif -e X=yes")["marginals"])
+
+        self.write("rows.csv", "X,do(X)\nyes,\n,yes\n")
+        self.refuses("marginals m.bif Z --cases rows.csv -o out.csv", "not identified")
+        self.assertEqual(len(self.rows("marginals m.bif Z", "X,do(X),do(Y)\nyes,,\n,yes,no\n")), 2)
 
     def test_an_experiment_identifies_the_state_that_it_tried(self):
         forced = self.text("sample truth.bif X Y Z --do X=yes -n 4000 --seed 1")
@@ -175,6 +198,23 @@ class HiddenConfounder(CommandTest):
         found = self.json("effects m.bif X --outcome Y=yes")
         self.assertEqual(list(by_lever(found["apart"])), ["X=no"])
         self.assertAlmostEqual(found["effects"][0]["probability"], 0.6, delta=0.03)
+
+
+class GivenTables(CommandTest):
+    def test_those_that_no_case_bears_on_still_give_effects(self):
+        self.text("sample sprinkler.bif Season Sprinkler Rain -n 500 -o c.csv")
+        notes = self.call("learn sprinkler.bif --cases c.csv -o m.bif").stderr
+        self.assertIn("left as given, since no case bears on them: 'Wet', 'Slippery'", notes)
+        found = self.json("effects m.bif Wet=yes Rain=no --outcome Slippery=yes")
+        self.assertEqual(found["apart"], [])
+        wet = by_lever(found["effects"])["Wet=yes"]
+        for field in ("probability", "probability_low", "probability_high"):
+            self.assert_close(wet[field], 0.7)
+
+    def test_the_blanks_of_a_graph_do_not(self):
+        self.text("sample sprinkler.bif Season Sprinkler Rain -n 500 -o c.csv")
+        self.text("learn", self.write("g.dot", GARDEN), "--cases", "c.csv", "-o", "m.bif")
+        self.assertEqual(self.json("effects m.bif Rain --outcome Slippery=h1")["effects"], [])
 
 
 class Scores(CommandTest):

@@ -38,6 +38,8 @@ struct Counts {
                                                 std::span<const double> entries);
   /// Throws Error for the counts of a network of another shape.
   Counts& operator+=(const Counts& other);
+  /// For the network that they were counted for.
+  [[nodiscard]] Coverage coverage(const Network& network) const;
 };
 
 /// Takes in cases. It keeps only those that need inference, each different one once.

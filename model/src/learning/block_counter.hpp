@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "fulldo/fitting.hpp"
-#include "model/src/learning/inferred_counts.hpp"
+#include "model/src/learning/families.hpp"
 
 namespace fulldo::learning {
 

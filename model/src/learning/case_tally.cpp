@@ -24,42 +24,6 @@ namespace fulldo {
 using learning::BlockCounter;
 using learning::Families;
 
-Counts Counts::zero(const Network& network) {
-  std::size_t rows = 0;
-  for (const Variable& variable : network.variables())
-    rows += variable.parameters.size() / variable.states.size();
-  return {std::vector<double>(network.parameter_count()), std::vector<double>(rows),
-          std::vector<double>(network.size()), std::vector<double>(network.state_count())};
-}
-
-Counts Counts::of_complete_cases(const Network& network, std::span<const double> entries) {
-  check_size("the array of counts", entries.size(), network.parameter_count());
-  Counts counts = zero(network);
-  std::ranges::copy(entries, counts.entries.begin());
-  auto row = counts.rows.begin();
-  for (std::size_t i = 0; i < network.size(); ++i) {
-    const Variable& variable = network.variables()[i];
-    const std::size_t width = variable.states.size();
-    for (std::size_t first = 0; first < variable.parameters.size(); first += width, ++row) {
-      *row = std::accumulate(entries.begin(), entries.begin() + std::ssize(variable.states), 0.0);
-      counts.observed[i] += *row;
-      entries = entries.subspan(width);
-    }
-  }
-  return counts;
-}
-
-Counts& Counts::operator+=(const Counts& other) {
-  const auto arrays = {&Counts::entries, &Counts::rows, &Counts::observed, &Counts::forced};
-  for (const auto array : arrays)
-    check_size("an array of counts", (other.*array).size(), (this->*array).size());
-  for (const auto array : arrays)
-    std::ranges::transform(this->*array, other.*array, (this->*array).begin(), std::plus());
-  weight += other.weight;
-  log_likelihood += other.log_likelihood;
-  return *this;
-}
-
 struct CaseTally::Data {
   CompiledModel model;
   unsigned threads;
@@ -189,21 +153,9 @@ double CaseTally::weight() const { return data_->weight; }
 std::size_t CaseTally::kept() const { return data_->kept.size(); }
 
 Coverage CaseTally::coverage() const {
-  const Data& data = *data_;
-  const auto is_positive = [](double weight) { return weight > 0; };
-  const Counts totals = data.totals();
-  Coverage coverage;
-  for (std::uint32_t i = 0; i < data.network.size(); ++i) {
-    const VariableId id{i};
-    const Variable& variable = data.network[id];
-    const auto forced =
-        std::span(totals.forced).subspan(data.network.state_offset(id), variable.states.size());
-    const auto entries =
-        std::span(totals.entries).subspan(data.families[i].first_entry, variable.parameters.size());
-    coverage.is_hidden.push_back(totals.observed[i] == 0 &&
-                                 std::ranges::none_of(forced, is_positive));
-    coverage.is_informed.push_back(data.is_informed_by_kept[i] != 0 ||
-                                   std::ranges::any_of(entries, is_positive));
+  Coverage coverage = data_->totals().coverage(data_->network);
+  for (std::size_t i = 0; i < data_->network.size(); ++i) {
+    if (data_->is_informed_by_kept[i] != 0) coverage.is_informed[i] = true;
   }
   return coverage;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <optional>
 
 #include "fulldo/error.hpp"
 #include "fulldo/graph.hpp"
@@ -9,6 +11,7 @@
 #include "fulldo/rows.hpp"
 #include "model/front/cells.hpp"
 #include "model/src/deciding/rows.hpp"
+#include "model/src/learning/pass_cost.hpp"
 
 namespace fulldo::learning {
 namespace {
@@ -24,6 +27,43 @@ std::vector<VariableId> with_findings(const Network& network, const Batch& conte
     if (is_about[i]) about.push_back(VariableId{i});
   }
   return about;
+}
+
+/// An interval for each of `answer(evaluator)`, which needs `scope`, and is about `asked` and the
+/// findings of `contexts`. No value, and a note, if dense layers do not fit in the memory.
+std::optional<std::vector<Interval>> circuit_intervals(
+    const CompiledModel& model, Scope scope, const Batch& contexts, Asked asked,
+    const std::function<std::vector<double>(Evaluator&)>& answer, const Resources& resources) {
+  const Network& network = model.network();
+  // The model's own circuit may be far larger, and the draws must not depend on where it came from.
+  std::optional<Circuit> circuit;
+  try {
+    circuit = compile_with(resources, network,
+                           {.scope = std::move(scope),
+                            .effort = 0,
+                            .max_memory_bytes = model.max_memory_bytes(),
+                            .sparse_layers = SparseLayers::kNever,
+                            .max_work = 0});
+    if (!circuit->takes_any_parameters()) {
+      throw Error(Errc::kTooLarge,
+                  "a circuit for other tables does not fit; raise " + setting("max_memory"));
+    }
+  } catch (const Error& error) {
+    if (error.code() != Errc::kTooLarge) throw;
+    if (resources.note)
+      resources.note(std::string("there are no intervals: ") + error.marked_message());
+    return std::nullopt;
+  }
+  Resources allowed = resources;
+  allowed.threads =
+      threads_within(model.max_memory_bytes(), circuit->workspace_bytes(), resources.threads);
+  const auto under = [&](const Network& drawn) {
+    Evaluator evaluator(circuit->with_parameters(drawn));
+    return answer(evaluator);
+  };
+  return intervals(
+      network, under,
+      {with_findings(network, contexts, asked), draws_for(network, most_terms(*circuit))}, allowed);
 }
 
 }  // namespace
@@ -48,43 +88,6 @@ std::size_t draws_for(const Network& network, double terms) {
   const std::size_t most = IntervalOptions().draws;
   if (affordable >= static_cast<double>(most)) return most;
   return std::max<std::size_t>(static_cast<std::size_t>(affordable) / kStep, 1) * kStep - 1;
-}
-
-std::optional<std::vector<Interval>> circuit_intervals(
-    const CompiledModel& model, Scope scope, const Batch& contexts, Asked asked,
-    const std::function<std::vector<double>(Evaluator&)>& answer, const Resources& resources) {
-  const Network& network = model.network();
-  // The model's own circuit may be far larger, and the draws must not depend on where it came from.
-  std::optional<Circuit> circuit;
-  try {
-    circuit = compile_with(resources, network,
-                           {.scope = std::move(scope),
-                            .effort = 0,
-                            .max_memory_bytes = model.max_memory_bytes(),
-                            .sparse_layers = SparseLayers::kNever,
-                            .max_work = 0});
-    if (!circuit->takes_any_parameters()) {
-      throw Error(Errc::kTooLarge,
-                  "a circuit for other tables does not fit; raise " + setting("max_memory"));
-    }
-  } catch (const Error& error) {
-    if (error.code() != Errc::kTooLarge) throw;
-    if (resources.note)
-      resources.note(std::string("there are no intervals: ") + error.marked_message());
-    return std::nullopt;
-  }
-  double terms = 0;
-  for (const DenseStatistics& plan : circuit->statistics().dense)
-    terms = std::max(terms, plan.terms);
-  Resources allowed = resources;
-  allowed.threads =
-      threads_within(model.max_memory_bytes(), circuit->workspace_bytes(), resources.threads);
-  const auto under = [&](const Network& drawn) {
-    Evaluator evaluator(circuit->with_parameters(drawn));
-    return answer(evaluator);
-  };
-  return intervals(network, under,
-                   {with_findings(network, contexts, asked), draws_for(network, terms)}, allowed);
 }
 
 EffectIntervals::EffectIntervals(const CompiledModel& model, const Batch& contexts, Outcome outcome,

@@ -3,8 +3,6 @@
 // Intervals for the answers that one circuit gives.
 
 #include <cstddef>
-#include <functional>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,12 +18,6 @@ namespace fulldo::learning {
 /// How many draws to make where each takes about this many multiply-adds. On a large circuit there
 /// are fewer, which makes an interval's ends less steady, but leaves its coverage as it is.
 [[nodiscard]] std::size_t draws_for(const Network& network, double terms);
-
-/// An interval for each of `answer(evaluator)`, which needs `scope`, and is about `asked` and the
-/// findings of `contexts`. No value, and a note, if dense layers do not fit in the memory.
-[[nodiscard]] std::optional<std::vector<Interval>> circuit_intervals(
-    const CompiledModel& model, Scope scope, const Batch& contexts, Asked asked,
-    const std::function<std::vector<double>(Evaluator&)>& answer, const Resources& resources);
 
 /// Those of P(y | do(...), c), and of its change from the baseline.
 struct EffectInterval {

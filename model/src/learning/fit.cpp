@@ -1,15 +1,13 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
-#include <string>
+#include <functional>
 
-#include "circuits/support/checks.hpp"
-#include "circuits/support/names.hpp"
 #include "fulldo/error.hpp"
 #include "fulldo/fitting.hpp"
-#include "model/src/learning/inferred_counts.hpp"
+#include "model/front/wording.hpp"
+#include "model/src/learning/families.hpp"
 #include "model/src/learning/shrinkage.hpp"
 #include "model/src/learning/threads.hpp"
 
@@ -18,7 +16,7 @@ namespace learning {
 namespace {
 
 void check_counts(const Network& network, const Counts& counts) {
-  Counts::zero(network) += counts;
+  Counts::zero(network) += counts;  // Checks the sizes.
   for (const std::vector<double>* array : {&counts.entries, &counts.rows}) {
     if (std::ranges::all_of(*array,
                             [](double count) { return std::isfinite(count) && count >= 0; }))
@@ -35,8 +33,27 @@ std::vector<State> forced_states(const Network& network, VariableId id, const Co
   return forced;
 }
 
-bool is_hidden(const Network& network, VariableId id, const Counts& counts) {
-  return counts.observed[index(id)] == 0 && forced_states(network, id, counts).empty();
+bool is_uniform(const Variable& variable) {
+  return variable.mechanism == Mechanism::kTable &&
+         std::ranges::adjacent_find(variable.parameters, std::not_equal_to()) ==
+             variable.parameters.end();
+}
+
+/// The variables that no case shows, less those whose tables stand on their author's word: no case
+/// bears on them, and no parent is guessed at. If all such tables are uniform, they are blanks.
+std::vector<bool> guessed_at(const Network& network, const Coverage& coverage) {
+  bool are_given = false;
+  for (std::size_t i = 0; i < network.size(); ++i)
+    are_given |= !coverage.is_informed[i] && !is_uniform(network.variables()[i]);
+  std::vector<bool> is_guess = coverage.is_hidden;
+  for (const VariableId id : network.topological_order()) {
+    if (!are_given || !is_guess[index(id)] || coverage.is_informed[index(id)]) continue;
+    is_guess[index(id)] = network[id].details.was_hidden ||
+                          std::ranges::any_of(network[id].parents, [&](VariableId parent) {
+                            return static_cast<bool>(is_guess[index(parent)]);
+                          });
+  }
+  return is_guess;
 }
 
 /// With a hidden variable EM creeps along a ridge, and a limit that grows with the cases stops it
@@ -51,30 +68,27 @@ double default_tolerance(const EmSteps& steps) {
   return usual;
 }
 
-std::string some_names(const Network& network, std::span<const VariableId> variables) {
-  constexpr std::size_t kMostNamed = 8;
-  std::vector<std::string> names;
-  for (const VariableId id : variables.first(std::min(variables.size(), kMostNamed)))
-    names.push_back(quote(network[id].name));
-  const std::size_t more = variables.size() - names.size();
-  return fmt::format("{}{}", fmt::join(names, ", "),
-                     more > 0 ? fmt::format(" and {} more", more) : "");
-}
-
 void note_start(const Network& network, const Coverage& coverage, Start start,
                 const Resources& resources) {
   if (!resources.note) return;
+  const std::vector<bool> is_guess = guessed_at(network, coverage);
   std::vector<VariableId> hidden;
+  std::vector<VariableId> given;
   for (std::uint32_t i = 0; i < network.size(); ++i) {
-    if (coverage.is_hidden[i]) hidden.push_back(VariableId{i});
+    if (coverage.is_hidden[i]) (is_guess[i] ? hidden : given).push_back(VariableId{i});
+  }
+  if (!given.empty()) {
+    resources.note("left as given, since no case bears on them: " +
+                   front::describe_few(network, given));
   }
   if (hidden.empty()) return;
-  resources.note("hidden, since no case gives their state: " + some_names(network, hidden));
+  resources.note("hidden, since no case gives their state: " +
+                 front::describe_few(network, hidden));
   const std::vector<VariableId> shaken = symmetric_tables(network, coverage);
   if (start == Start::kRandom || shaken.empty()) return;
   resources.note(fmt::format(
       "shaken by {} at the start, since they treat two states of a hidden parent alike: {}",
-      setting("seed"), some_names(network, shaken)));
+      setting("seed"), front::describe_few(network, shaken)));
 }
 
 }  // namespace
@@ -86,19 +100,20 @@ Network fit_counts(const Network& network, const Counts& counts, std::optional<d
   const learning::Families families(network);
   const Network start = prior ? fit_tables(network, counts.entries, *prior) : network;
   std::vector<Variable> variables(start.variables().begin(), start.variables().end());
+  const Coverage coverage = counts.coverage(network);
+  const std::vector<bool> is_guess = learning::guessed_at(network, coverage);
   const auto fit_table = [&](std::size_t i) {
+    if (coverage.is_hidden[i] && !is_guess[i]) return;
     const auto id = static_cast<VariableId>(i);
     Variable& variable = variables[i];
     Details& details = variable.details;
     const std::size_t size = variable.parameters.size();
-    const auto is_hidden = [&](VariableId member) {
-      return learning::is_hidden(network, member, counts);
-    };
+    const auto is_hidden = [&](VariableId member) { return coverage.is_hidden[index(member)]; };
     const learning::TableCounts table{
         std::span(counts.entries).subspan(families[i].first_entry, size),
         std::span(counts.rows).subspan(families[i].first_row, size / families[i].width),
         is_hidden(id) || std::ranges::any_of(variable.parents, is_hidden)};
-    const bool is_informed = std::ranges::any_of(table.entries, [](double n) { return n > 0; });
+    const bool is_informed = coverage.is_informed[i];
     // Where these cases say nothing, the record of an earlier fit holds.
     if (is_informed || details.row_counts.empty()) {
       details.row_counts.assign(table.rows.begin(), table.rows.end());

@@ -11,6 +11,8 @@
 #include <numeric>
 #include <optional>
 
+#include "model/src/learning/families.hpp"
+#include "model/src/learning/pass_cost.hpp"
 #include "model/src/learning/threads.hpp"
 
 namespace fulldo::learning {
@@ -109,34 +111,11 @@ class InferringCounter {
 std::size_t cases_in_a_block(const Circuit& circuit) {
   constexpr double kTermsInABlock = 2e7;
   constexpr double kMostCases = 256;
-  double terms = 1;
-  for (const DenseStatistics& plan : circuit.statistics().dense)
-    terms = std::max(terms, plan.terms);
-  return static_cast<std::size_t>(std::clamp(kTermsInABlock / terms, 1.0, kMostCases));
+  return static_cast<std::size_t>(
+      std::clamp(kTermsInABlock / most_terms(circuit), 1.0, kMostCases));
 }
 
 }  // namespace
-
-Families::Families(const Network& network) {
-  for (const Variable& variable : network.variables()) {
-    std::size_t stride = variable.parameters.size() / variable.states.size();
-    for (const VariableId parent : variable.parents) {
-      stride /= network[parent].states.size();
-      parents_.push_back({index(parent), static_cast<std::uint32_t>(stride)});
-    }
-  }
-  std::span<const Parent> rest = parents_;
-  std::size_t entries = 0;
-  std::size_t rows = 0;
-  for (const Variable& variable : network.variables()) {
-    families_.push_back({rest.first(variable.parents.size()), entries, rows,
-                         static_cast<std::uint32_t>(variable.states.size()),
-                         variable.mechanism != Mechanism::kTable});
-    rest = rest.subspan(variable.parents.size());
-    entries += variable.parameters.size();
-    rows += variable.parameters.size() / variable.states.size();
-  }
-}
 
 void add_inferred_counts(const Circuit& circuit, const CaseMerger& cases,
                          std::span<const std::uint32_t> order, const Resources& resources,
