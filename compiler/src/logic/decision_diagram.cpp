@@ -11,15 +11,6 @@
 #include <utility>
 
 namespace fulldo::logic {
-namespace {
-
-std::size_t mixed(Literal first, Literal second, std::uint32_t third = 0) {
-  return (first.code * 0x9e3779b97f4a7c15U + second.code * 0xbf58476d1ce4e5b9U +
-          third * 0x94d049bb133111ebU) >>
-         32U;
-}
-
-}  // namespace
 
 DecisionDiagram::DecisionDiagram(std::uint32_t levels)
     : nodes_{{levels, kTrue, kTrue, 0}}, buckets_(16), memos_(32) {}

@@ -39,9 +39,13 @@ DiagramPasses::DiagramPasses(Arithmetic& arithmetic, const DecisionDiagram& diag
 }
 
 Number DiagramPasses::weight_of(Literal function) {
+  const Number below = weight_below(function);
+  return arithmetic_->product(weight_above(diagram_->level(function)), below);
+}
+
+Number DiagramPasses::weight_below(Literal function) {
   places_.resize(2 * std::size_t{diagram_->size()});
-  const std::uint32_t node = node_for(function);
-  return arithmetic_->product(skipped_.product(0, diagram_->level(function)), nodes_[node].weight);
+  return nodes_[node_for(function)].weight;
 }
 
 std::uint32_t DiagramPasses::node_for(Literal function) {

@@ -32,6 +32,13 @@ class DiagramPasses {
 
   /// Remembers the nodes that it passes, so a later function costs only its new ones.
   [[nodiscard]] Number weight_of(Literal function);
+  /// Its two factors: for the levels from the function's own down, and for all above a level.
+  [[nodiscard]] Number weight_below(Literal function);
+  [[nodiscard]] Number weight_above(std::uint32_t level) { return skipped_.product(0, level); }
+  /// Of leaving a level on one side, and skipping to another.
+  [[nodiscard]] Number edge_weight(std::uint32_t from, bool side, std::uint32_t to) {
+    return arcs_[arc_for(from, side, to)].weight;
+  }
 
   /// The derivatives, in the weights of each level, of the sum of the functions' weights, each
   /// times its slope. They must be the only functions that were weighed. Call it once.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <cstddef>
 #include <cstdint>
 
 namespace fulldo::logic {
@@ -24,5 +25,12 @@ struct Literal {
 
 constexpr Literal kTrue = {0};
 constexpr Literal kFalse = {1};
+
+/// A hash whose low bits are all usable.
+constexpr std::size_t mixed(Literal first, Literal second, std::uint32_t third = 0) {
+  return (first.code * 0x9e3779b97f4a7c15U + second.code * 0xbf58476d1ce4e5b9U +
+          third * 0x94d049bb133111ebU) >>
+         32U;
+}
 
 }  // namespace fulldo::logic

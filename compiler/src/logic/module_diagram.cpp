@@ -109,13 +109,4 @@ std::optional<Sides> ModuleDiagram::sides_if_forced(Tap tap, bool value) {
   return Sides{now(sides_[0]), now(sides_[1])};
 }
 
-std::optional<Sides> ModuleDiagram::sides_if_seen(Tap tap, bool value) {
-  Sides parts = sides();
-  for (Literal& part : parts) {
-    part = diagram.both(part, entries_[tap.entry].function.negated_if(!value));
-    if (part == DecisionDiagram::kUnfinished) return std::nullopt;
-  }
-  return parts;
-}
-
 }  // namespace fulldo::logic

@@ -35,11 +35,10 @@ class ModuleDiagram {
   [[nodiscard]] std::span<const std::uint32_t> order() const { return order_; }
   [[nodiscard]] std::span<const Tap> taps() const { return taps_; }
   [[nodiscard]] Sides sides() const { return {function(sides_[0]), function(sides_[1])}; }
+  [[nodiscard]] Literal function_of(Tap tap) const { return entries_[tap.entry].function; }
 
-  /// The sides with a constant in the tap's place, and the parts of the sides in which the tap has
-  /// that value anyway. No value if the steps run out.
+  /// The sides with a constant in the tap's place. No value if the steps run out.
   [[nodiscard]] std::optional<Sides> sides_if_forced(Tap tap, bool value);
-  [[nodiscard]] std::optional<Sides> sides_if_seen(Tap tap, bool value);
 
   DecisionDiagram diagram;
 

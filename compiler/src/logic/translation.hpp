@@ -45,7 +45,7 @@ struct Translation {
   LogicGraph graph;
   std::vector<Weights> choices;
   std::vector<SlopeAnswer> slope_answers;
-  /// For each tap.
+  /// For each tap. All of one tap's are for the same question.
   std::vector<std::vector<TapAnswer>> tap_answers;
 };
 

@@ -7,6 +7,8 @@
 #include <functional>
 #include <utility>
 
+#include "compiler/src/logic/joint_weights.hpp"
+
 namespace fulldo::logic {
 namespace {
 
@@ -82,55 +84,87 @@ class Weigher {
     const std::uint32_t own_nodes = built.diagram.size();
     const std::size_t most_nodes =
         own_nodes + std::max<std::size_t>(own_nodes, limits_.spare_nodes);
-    double answers_left = 0;
+    double answers_in_all = 0;
     for (const ModuleDiagram::Tap tap : built.taps()) {
-      answers_left += static_cast<double>(translation_.tap_answers[tap.number].size());
+      answers_in_all += static_cast<double>(translation_.tap_answers[tap.number].size());
     }
     const double steps_before = limits_.allowance.steps;
     double answered = 0;
-    for (const ModuleDiagram::Tap tap : built.taps()) {
-      for (const TapAnswer& answer : translation_.tap_answers[tap.number]) {
-        const std::optional<Sides> sides = sides_for(built, tap, answer, own_nodes);
-        // Taps cost roughly alike, so a hopeless list shows long before the steps run out.
-        const double each =
-            (steps_before - limits_.allowance.steps) / (++answered + kTapsToJudgeBy);
-        if (!sides || each * --answers_left > limits_.allowance.steps) {
-          built.diagram.keep_first(own_nodes);
-          throw PastLimit();
+    try {
+      for (const ModuleDiagram::Tap tap : built.taps()) {
+        const std::vector<TapAnswer>& answers = translation_.tap_answers[tap.number];
+        if (answers.empty()) continue;
+        const double free_nodes = limits_.allowance.nodes - (built.diagram.size() - own_nodes) -
+                                  kNodesInAPair * held_pairs_;
+        if (answers.front().entry.question == Question::kSweep) {
+          answer_if_forced(module, tap, free_nodes);
+        } else {
+          answer_if_seen(module, tap, free_nodes);
         }
-        place_of(answer.entry) = polynomial_with(module, *sides);
+        check_();
+        // Taps cost roughly alike, so a hopeless list shows long before the steps run out.
+        answered += static_cast<double>(answers.size());
+        const double each =
+            (steps_before - limits_.allowance.steps) / (answered + kAnswersToJudgeBy);
+        if (each * (answers_in_all - answered) > limits_.allowance.steps) throw PastLimit();
         if (built.diagram.size() <= most_nodes) continue;
         built.diagram.keep_first(own_nodes);
         passes_[module].keep_first(own_nodes);
       }
+    } catch (const PastLimit&) {
+      built.diagram.keep_first(own_nodes);
+      throw;
     }
   }
 
-  std::optional<Sides> sides_for(ModuleDiagram& built, ModuleDiagram::Tap tap, TapAnswer answer,
-                                 std::uint32_t own_nodes) {
-    Allowance& allowance = limits_.allowance;
-    DecisionDiagram& diagram = built.diagram;
-    const std::uint64_t before = diagram.steps;
-    const double room = std::min(allowance.steps, allowance.nodes - (diagram.size() - own_nodes));
-    diagram.max_steps = before + static_cast<std::uint64_t>(std::max(room, 0.0));
-    const std::optional<Sides> sides = answer.entry.question == Question::kSweep
-                                           ? built.sides_if_forced(tap, answer.value)
-                                           : built.sides_if_seen(tap, answer.value);
-    allowance.steps -= static_cast<double>(diagram.steps - before);
-    check_();
-    return sides;
+  void answer_if_forced(std::size_t module, ModuleDiagram::Tap tap, double free_nodes) {
+    ModuleDiagram& built = diagrams_[module];
+    const std::uint64_t before = built.diagram.steps;
+    const double room = std::max(std::min(limits_.allowance.steps, free_nodes), 0.0);
+    built.diagram.max_steps = before + static_cast<std::uint64_t>(room);
+    for (const auto& [entry, value] : translation_.tap_answers[tap.number]) {
+      const std::optional<Sides> sides = built.sides_if_forced(tap, value);
+      if (!sides) throw PastLimit();
+      place_of(entry) = polynomial_with(
+          module, [&](bool side) { return passes_[module].weight_of((*sides)[side]); });
+    }
+    limits_.allowance.steps -= static_cast<double>(built.diagram.steps - before);
   }
 
-  Number polynomial_with(std::size_t module, Sides sides) {
+  void answer_if_seen(std::size_t module, ModuleDiagram::Tap tap, double free_nodes) {
+    const ModuleDiagram& built = diagrams_[module];
+    pairs_ = 0;
+    most_pairs_ = std::min(limits_.allowance.steps, held_pairs_ + free_nodes / kNodesInAPair);
+    joints_.start(built.diagram, passes_[module]);
+    for (const TapAnswer& answer : translation_.tap_answers[tap.number]) {
+      const Literal seen = built.function_of(tap).negated_if(!answer.value);
+      place_of(answer.entry) = polynomial_with(
+          module, [&](bool side) { return joints_.weight_of(built.sides()[side], seen); });
+    }
+    limits_.allowance.steps -= static_cast<double>(pairs_);
+    held_pairs_ = std::max(held_pairs_, static_cast<double>(pairs_));
+  }
+
+  void count_pair() {
+    constexpr std::uint64_t kPairsBetweenChecks = 1 << 14;
+    if (static_cast<double>(++pairs_) > most_pairs_) throw PastLimit();
+    if (pairs_ % kPairsBetweenChecks == 0) check_();
+  }
+
+  /// The whole polynomial, if the module's sides had those weights.
+  template <class WeightOf>
+  Number polynomial_with(std::size_t module, const WeightOf& weight_of) {
     Sum sum;
     for (const bool side : {false, true}) {
       const Number slope = slopes_of(module)[side];
-      if (!slope.is_zero()) out_.arithmetic.add(sum, slope, passes_[module].weight_of(sides[side]));
+      if (!slope.is_zero()) out_.arithmetic.add(sum, slope, weight_of(side));
     }
     return out_.arithmetic.total(sum);
   }
 
-  static constexpr double kTapsToJudgeBy = 10;
+  static constexpr double kAnswersToJudgeBy = 10;
+  /// In memory, while the array of their numbers grows.
+  static constexpr double kNodesInAPair = 2;
 
   const Translation& translation_;
   std::span<const Module> modules_;
@@ -141,6 +175,11 @@ class Weigher {
   std::vector<Weights> weights_;
   std::vector<Pair> slopes_;
   std::vector<DiagramPasses> passes_;
+  JointWeights joints_{out_.arithmetic, [this] { count_pair(); }};
+  /// Those walked for the present tap, its limit, and the most that any tap has needed room for.
+  std::uint64_t pairs_ = 0;
+  double most_pairs_ = 0;
+  double held_pairs_ = 0;
   const std::function<void()> check_ = [this] {
     if (static_cast<double>(out_.arithmetic.circuit.term_count()) > limits_.max_terms) {
       throw PastLimit();
