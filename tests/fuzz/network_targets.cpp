@@ -155,6 +155,18 @@ bool is_small(const Network& network) {
 
 }  // namespace
 
+void check_network(const Network& network, std::size_t choice) {
+  if (!is_small(network)) return;
+  using enum NetworkFormat;
+  const std::optional<Network> copy =
+      checked_copy(network, std::array{kBif, kXmlBif, kXdsl, kNet, kUai}[choice % 5]);
+  if (!needs_solving(network)) {
+    check_probability(network, choice % 2 == 0);
+  } else if (world_count(network) <= kMostWorldsSolved) {
+    check_strategy(network, copy);
+  }
+}
+
 bool fuzz_network(std::string_view bytes, NetworkFormat format) {
   const std::size_t length = bytes.size();
   ReadOptions options{.normalize = length % 3 == 0, .note = [](const std::string&) {}};
@@ -168,15 +180,7 @@ bool fuzz_network(std::string_view bytes, NetworkFormat format) {
 
   std::optional<Network> network;
   if (!is_accepted([&] { network = read_network(file.path(), options); })) return false;
-  if (!is_small(*network)) return true;
-  using enum NetworkFormat;
-  const std::optional<Network> copy =
-      checked_copy(*network, std::array{kBif, kXmlBif, kXdsl, kNet, kUai}[length % 5]);
-  if (!needs_solving(*network)) {
-    check_probability(*network, length % 2 == 0);
-  } else if (world_count(*network) <= kMostWorldsSolved) {
-    check_strategy(*network, copy);
-  }
+  check_network(*network, length);
   return true;
 }
 
