@@ -26,7 +26,9 @@ class TapeMaker {
         thresholds_(job.thresholds.beside_dense),
         dense_(dense),
         is_forced_(job.options.sparse_layers == SparseLayers::kAlways),
-        room_(thresholds_.max_terms_in_all) {}
+        room_(std::min(thresholds_.max_terms_in_all,
+                       static_cast<double>(job.options.max_memory_bytes) /
+                           job.thresholds.standalone.bytes_per_term)) {}
 
   std::vector<OwnedTape> run() && {
     for (const Generality generality :
@@ -127,7 +129,7 @@ class TapeMaker {
   const Thresholds::BesideDense& thresholds_;
   const DenseLayers& dense_;
   bool is_forced_;
-  /// The terms that further tapes may have.
+  /// The terms that further tapes may have, for the file's size and for the memory.
   double room_;
   std::vector<OwnedTape> tapes_;
 };
