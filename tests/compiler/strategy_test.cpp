@@ -1,6 +1,7 @@
 #include "fulldo/strategy.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -293,6 +294,70 @@ TEST_CASE("a search that stops early says so, and gives a bound") {
   require_same_value(hasty.value, 23);
   require_same_value(hasty.bound, 35);
   require_same_value(best_strategy(lookout()).value, 29.7);
+}
+
+/// At each step a hidden state is seen through noise, and a bet on it also moves it.
+Network betting(int steps, Recall recall) {
+  std::vector<NamedVariable> variables;
+  std::vector<std::string> decisions;
+  std::vector<NamedUtility> utilities;
+  for (int i = 0; i < steps; ++i) {
+    const auto name = [&](const char* stem, int back = 0) {
+      return stem + std::to_string(i - back);
+    };
+    variables.push_back({name("state"), {"a", "b"}, {}, {0.5, 0.5}});
+    if (i > 0) {
+      variables.back().parents = {name("state", 1), name("bet", 1)};
+      variables.back().parameters = {0.9, 0.1, 0.6, 0.4, 0.3, 0.7, 0.15, 0.85};
+    }
+    variables.push_back({name("sign"), {"a", "b"}, {name("state")}, {0.7, 0.3, 0.35, 0.65}});
+    variables.push_back({name("bet"), {"a", "b"}, {name("sign")}});
+    decisions.push_back(name("bet"));
+    utilities.push_back({name("win"), {name("state"), name("bet")}, {3, 0, 1, 4}});
+  }
+  return make_diagram("", variables, decisions, utilities, recall);
+}
+
+TEST_CASE("one long induction can be stopped") {
+  struct Interrupted {};
+  const StrategyOptions options{.progress = [](std::string_view, double) { throw Interrupted(); }};
+  REQUIRE_THROWS_AS(best_strategy(betting(11, Recall::kAll), options), Interrupted);
+}
+
+TEST_CASE("the memory that a diagram is said to take is the least in which it is solved") {
+  const Network diagram = betting(6, Recall::kAll);
+  const auto bytes = static_cast<std::uint64_t>(bytes_to_solve(diagram));
+  REQUIRE(best_strategy(diagram, {.max_memory_bytes = bytes}).value ==
+          best_strategy(diagram).value);
+  REQUIRE(refusal([&] { return best_strategy(diagram, {.max_memory_bytes = bytes - 1}); },
+                  "recall") == Errc::kTooLarge);
+}
+
+TEST_CASE("a search with little memory takes looser bounds to the same strategy") {
+  const Network diagram = betting(6, Recall::kLinks);
+  constexpr std::uint64_t kLittle = 8000;
+  REQUIRE(bytes_to_solve(with_recall(diagram, Recall::kAll)) > kLittle);
+  const Strategy cramped = best_strategy(diagram, {.max_memory_bytes = kLittle});
+  REQUIRE(cramped.is_optimal());
+  require_same_value(cramped.value, best_strategy(diagram).value);
+}
+
+TEST_CASE("situations that do not fit in the memory are refused") {
+  std::vector<NamedVariable> variables = {{"bet", {"a", "b"}}};
+  std::vector<std::string> stakes = {"bet"};
+  for (int i = 0; i < 12; ++i) {
+    variables.push_back({std::to_string(i), {"a", "b"}, {}, {0.5, 0.5}});
+    variables.front().parents.push_back(std::to_string(i));
+    stakes.push_back(std::to_string(i));
+  }
+  std::vector<double> parity(1U << stakes.size());
+  for (unsigned i = 0; i < parity.size(); ++i) parity[i] = std::popcount(i) % 2;
+  const Network diagram = make_diagram("", variables, {"bet"}, {{"win", stakes, parity}});
+  const StrategyOptions options{.max_memory_bytes = 500'000};
+  const Strategy strategy = best_strategy(diagram, options);
+  REQUIRE(situations(diagram, strategy).front().size() == 4096);
+  REQUIRE(refusal([&] { return situations(diagram, strategy, options); }, "at least") ==
+          Errc::kTooLarge);
 }
 
 TEST_CASE("a compiled diagram follows its best policies, and can be solved again") {

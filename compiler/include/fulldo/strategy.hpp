@@ -57,6 +57,10 @@ struct Strategy {
 /// Throws Error if the findings are impossible, or if the tables would not fit in the memory.
 [[nodiscard]] Strategy best_strategy(const Network& diagram, const StrategyOptions& options = {});
 
+/// About the memory that best_strategy() takes without findings, if it has no limit. It may be
+/// infinite.
+[[nodiscard]] double bytes_to_solve(const Network& diagram);
+
 /// What a decision can meet, if the others follow their rules.
 struct Situation {
   /// Of the rule's observed variables.
@@ -68,7 +72,7 @@ struct Situation {
 };
 
 /// For each rule, the situations that can arise, and none for a forced one. `strategy` must have
-/// been found with the same diagram and options.
+/// been found with the same diagram and options. Throws Error if they would not fit in the memory.
 [[nodiscard]] std::vector<std::vector<Situation>> situations(const Network& diagram,
                                                              const Strategy& strategy,
                                                              const StrategyOptions& options = {});

@@ -78,7 +78,8 @@ Strategy solve_with_limited_memory(Problem& problem, Induction& remembering) {
     }
   }
   std::optional<double> bound;
-  if (remembering.terms() <= tight) {
+  if (remembering.terms() <= tight &&
+      remembering.peak_bytes() <= static_cast<double>(problem.options.max_memory_bytes)) {
     remembering.run();
     bound = remembering.value();
     if (auto rules = rules_from(problem, remembering))
@@ -87,19 +88,27 @@ Strategy solve_with_limited_memory(Problem& problem, Induction& remembering) {
   return strategy_of(problem, search_policies(problem, {tight, all_terms}, bound));
 }
 
-/// With rules for the open choices alone.
-Strategy solve(Problem& problem) {
-  const bool forgets = problem.recall == Recall::kLinks && !problem.choices.empty();
-  if (forgets) {
+bool forgets(const Problem& problem) {
+  return problem.recall == Recall::kLinks && !problem.choices.empty();
+}
+
+/// The induction in which no choice forgets. Where choices do, it readies them for a search.
+Induction remembering_induction(Problem& problem) {
+  if (forgets(problem)) {
     drop_needless_links(problem);
     for (Choice& choice : problem.choices) {
       choice.policy.assign(problem.settings(choice.sees) * choice.options,
                            1.0 / static_cast<double>(choice.options));
     }
   }
-  Induction induction(problem, {0, static_cast<std::uint32_t>(problem.choices.size())},
-                      Wanted::kValueAndOptions);
-  if (forgets) return solve_with_limited_memory(problem, induction);
+  const auto count = static_cast<std::uint32_t>(problem.choices.size());
+  return {problem, {0, count}, Wanted::kValueAndOptions};
+}
+
+/// With rules for the open choices alone.
+Strategy solve(Problem& problem) {
+  Induction induction = remembering_induction(problem);
+  if (forgets(problem)) return solve_with_limited_memory(problem, induction);
   induction.run();
   return {induction.value(), induction.value(), problem.recall,
           rules_from(problem, induction).value()};
@@ -135,6 +144,20 @@ Strategy compiler::best_strategy(const Network& diagram, const StrategyOptions& 
 
 Strategy best_strategy(const Network& diagram, const StrategyOptions& options) {
   return compiler::best_strategy(diagram, options, {});
+}
+
+double bytes_to_solve(const Network& diagram) {
+  const Network drawn = unsolved(diagram);
+  const StrategyOptions options;
+  const compiler::Thresholds thresholds;
+  solving::Problem problem(drawn, options, thresholds);
+  const double remembering = solving::remembering_induction(problem).peak_bytes();
+  if (!solving::forgets(problem)) return remembering;
+  // A search keeps two inductions for each choice, and no bound has more numbers than terms.
+  const solving::Induction following(problem, {}, solving::Wanted::kValue);
+  return std::min(remembering, thresholds.solving.bound_terms * sizeof(double)) +
+         following.peak_bytes() +
+         2 * static_cast<double>(problem.choices.size()) * following.held_bytes();
 }
 
 }  // namespace fulldo

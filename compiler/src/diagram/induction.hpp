@@ -2,26 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <vector>
 
+#include "circuits/support/random.hpp"
+#include "compiler/src/diagram/outlook.hpp"
 #include "compiler/src/diagram/problem.hpp"
 #include "compiler/src/diagram/table_program.hpp"
 
 namespace fulldo::solving {
-
-/// Which of a problem's choices are open, and how much they know. The others follow their policies.
-struct Outlook {
-  static constexpr std::uint32_t kNoForesight = std::numeric_limits<std::uint32_t>::max() / 2;
-
-  /// Each open choice knows what it sees, and all that earlier open ones saw and chose.
-  std::uint32_t first_open = 0;
-  std::uint32_t end_open = 0;
-  /// It also knows every variable that no choice has affected for this many open choices. To know
-  /// more is never worse, so a shorter horizon gives a looser bound, from smaller tables.
-  std::uint32_t horizon = kNoForesight;
-};
 
 enum class Wanted : std::uint8_t {
   kValue,
@@ -38,6 +27,9 @@ class Induction {
 
   /// Of one run, with its overhead. Infinite if no table could hold what some variable bears on.
   [[nodiscard]] double terms() const;
+  /// The memory that it takes during a run, and about what it holds on to after one.
+  [[nodiscard]] double peak_bytes() const;
+  [[nodiscard]] double held_bytes() const { return program_.held_bytes(); }
 
   /// Throws Error if the tables do not fit in memory, or the findings are impossible.
   void run();
@@ -74,6 +66,12 @@ class Induction {
     std::size_t is_possible = 0;
   };
 
+  explicit Induction(const Problem& problem)
+      : problem_(&problem), program_(problem.factors.cardinality) {}
+  /// Writes the program for one greedy order of elimination.
+  void write(Outlook outlook, Wanted wanted, std::size_t attempt, Random& random);
+  void check_room(std::size_t number_bytes) const;
+
   const Problem* problem_;
   TableProgram program_;
   bool is_complete_ = true;
@@ -81,9 +79,6 @@ class Induction {
   std::size_t value_ = 0;
   std::size_t probabilities_ = 0;
   std::vector<Options> options_;
-
-  explicit Induction(const Problem& problem)
-      : problem_(&problem), program_(problem.factors.cardinality) {}
 };
 
 }  // namespace fulldo::solving

@@ -22,7 +22,9 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kRelativeTolerance = 1e-12;
 /// Rows fixed on one path of the search, which bounds its stack.
 constexpr std::size_t kMaxDepth = 1000;
-constexpr double kTermsBetweenReports = 1e7;
+constexpr double kTermsBetweenSearchReports = 1e7;
+/// Of the memory limit, for inductions that are kept to be run again.
+constexpr double kShareForInductions = 0.25;
 
 class PolicySearch {
  public:
@@ -61,17 +63,40 @@ class PolicySearch {
   void run_counted(Induction& induction) {
     induction.run();
     terms_ += induction.terms();
-    if (problem_.options.progress && terms_ > reported_ + kTermsBetweenReports) {
-      reported_ = terms_;
-      problem_.options.progress("searching for the best strategy",
-                                std::min(terms_ / max_terms_, 1.0));
-    }
+    if (terms_ > reported_ + kTermsBetweenSearchReports) report();
   }
 
+  /// Writing an induction takes far longer than its terms say.
+  void count_as_held(const Induction& written) {
+    held_bytes_ += written.held_bytes();
+    report();
+  }
+
+  void report() {
+    reported_ = terms_;
+    if (!problem_.options.progress) return;
+    problem_.options.progress("searching for the best strategy",
+                              std::min(terms_ / max_terms_, 1.0));
+  }
+
+  /// Each induction spans the whole diagram, so one for every choice may not fit. Only while none
+  /// is in use.
+  void make_room() {
+    if (held_bytes_ < kShareForInductions * static_cast<double>(problem_.options.max_memory_bytes))
+      return;
+    std::ranges::fill(responses_, std::nullopt);
+    std::ranges::fill(bounds_, std::nullopt);
+    held_bytes_ = 0;
+  }
+
+  /// Valid until the next call of this, or of bound_from().
   const Induction& situations_of(std::uint32_t number) {
+    make_room();
     std::optional<Induction>& induction = responses_[number];
-    if (!induction) induction.emplace(problem_, Outlook{number, number + 1}, Wanted::kSituations);
+    const bool is_new = !induction;
+    if (is_new) induction.emplace(problem_, Outlook{number, number + 1}, Wanted::kSituations);
     run_counted(*induction);
+    if (is_new) count_as_held(*induction);
     return *induction;
   }
 
@@ -124,21 +149,37 @@ class PolicySearch {
 
   /// A bound on the strategies with the present policies before a choice, and its present bars.
   double bound_from(std::uint32_t number) {
+    make_room();
     std::optional<Induction>& induction = bounds_[number];
-    if (!induction) {
-      problem_.choices[number].barred.assign(problem_.choices[number].policy.size(), 0);
-      Outlook outlook{number, count_};
-      induction.emplace(problem_, outlook, Wanted::kValue);
-      for (outlook.horizon = count_ - number;
-           induction->terms() > bound_terms_ && outlook.horizon > 0;) {
-        outlook.horizon = outlook.horizon * 2 / 3;
-        induction.emplace(problem_, outlook, Wanted::kValue);
-      }
-    }
+    const bool is_new = !induction;
+    if (is_new) induction = tightest_affordable(number);
     const bool is_hopeless = induction->terms() > std::max(bound_terms_, max_terms_);
-    if (is_hopeless) return sum_of_greatest_utilities();
-    run_counted(*induction);
-    return induction->value();
+    if (!is_hopeless) run_counted(*induction);
+    if (is_new) count_as_held(*induction);
+    return is_hopeless ? sum_of_greatest_utilities() : induction->value();
+  }
+
+  [[nodiscard]] Induction tightest_affordable(std::uint32_t number) {
+    // The induction reads the bars where they are now.
+    static_cast<void>(bars_of(number));
+    const auto is_affordable = [&](const Induction& induction) {
+      return induction.terms() <= bound_terms_ &&
+             induction.peak_bytes() <=
+                 (1 - kShareForInductions) * static_cast<double>(problem_.options.max_memory_bytes);
+    };
+    Outlook outlook{number, count_};
+    Induction induction(problem_, outlook, Wanted::kValue);
+    for (outlook.horizon = count_ - number; !is_affordable(induction) && outlook.horizon > 0;) {
+      outlook.horizon = outlook.horizon * 2 / 3;
+      induction = Induction(problem_, outlook, Wanted::kValue);
+    }
+    return induction;
+  }
+
+  [[nodiscard]] std::span<double> bars_of(std::uint32_t number) {
+    Choice& choice = problem_.choices[number];
+    choice.barred.resize(choice.policy.size());
+    return choice.barred;
   }
 
   [[nodiscard]] double sum_of_greatest_utilities() const {
@@ -172,11 +213,9 @@ class PolicySearch {
       return;
     }
     if (rows.empty()) return search_choice(number + 1, bound, depth);
-    if (!bounds_[number]) bound_from(number);
     Choice& choice = problem_.choices[number];
     const std::size_t options = choice.options;
-    const std::span<double> bars =
-        std::span(choice.barred).subspan(rows.front() * options, options);
+    const std::span<double> bars = bars_of(number).subspan(rows.front() * options, options);
     const auto leave_only = [&](std::size_t option) {
       std::ranges::fill(bars, -kInfinity);
       bars[option] = 0;
@@ -202,6 +241,7 @@ class PolicySearch {
   double max_terms_;
   double terms_ = 0;
   double reported_ = 0;
+  double held_bytes_ = 0;
   /// The smallest size of any but 0, which sets the tolerance where a value is near 0.
   double least_utility_ = std::numeric_limits<double>::max();
   std::vector<std::optional<Induction>> responses_;

@@ -10,6 +10,7 @@
 #include "circuits/support/checks.hpp"
 #include "circuits/support/names.hpp"
 #include "compiler/src/plan/graph.hpp"
+#include "compiler/src/refusal.hpp"
 #include "fulldo/error.hpp"
 
 namespace fulldo::solving {
@@ -154,6 +155,18 @@ void Problem::add_descendants(std::vector<bool>& is_member) const {
       if (is_member[parent]) is_member[variable] = true;
     }
   }
+}
+
+void Problem::refuse_memory(std::string_view needed) const {
+  const bool remembers = recall == Recall::kAll && choices.size() > 1;
+  throw Error(
+      Errc::kTooLarge,
+      fmt::format("solving this diagram needs {}, and the memory limit is {}; {}, or raise {}",
+                  needed, compiler::describe_bytes(static_cast<double>(options.max_memory_bytes)),
+                  remembers
+                      ? "let each decision see only its parents with " + setting("recall", "links")
+                      : "force some decisions or give more findings",
+                  setting("max_memory")));
 }
 
 void reject_impossible_findings() {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -50,6 +51,9 @@ struct Problem {
   /// Each extends a flag for each variable to those variables' ancestors, or descendants.
   void add_ancestors(std::vector<bool>& is_member) const;
   void add_descendants(std::vector<bool>& is_member) const;
+
+  /// Throws the Error for a step that takes `needed`, such as "1.5 GiB", which is past the limit.
+  [[noreturn]] void refuse_memory(std::string_view needed) const;
 
   const Network& network;
   const StrategyOptions& options;

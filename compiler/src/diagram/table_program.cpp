@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "circuits/support/assert.hpp"
-#include "fulldo/error.hpp"
+#include "circuits/support/float_guard.hpp"
 
 namespace fulldo::solving {
 namespace {
@@ -19,20 +19,30 @@ namespace {
 /// Enough entries to hide the cost of moving the outer loops on.
 constexpr std::size_t kBlockEntries = 64;
 constexpr std::array kZeroAndOne = {0.0, 1.0};
-
-/// Whether `work` underflowed. The caller's floating-point flags are left as they were.
-template <class Work>
-bool underflows(Work work) {
-  std::fexcept_t before{};
-  std::fegetexceptflag(&before, FE_UNDERFLOW);
-  std::feclearexcept(FE_UNDERFLOW);
-  work();
-  const bool did = std::fetestexcept(FE_UNDERFLOW) != 0;
-  std::fesetexceptflag(&before, FE_UNDERFLOW);
-  return did;
-}
+constexpr std::size_t kTermsBetweenReports = std::size_t{1} << 22;
 
 }  // namespace
+
+/// Counts the terms of a run, and reports now and then.
+class TableProgram::Meter {
+ public:
+  Meter(const Progress& progress, double terms) : progress_(progress), all_(terms) {}
+
+  void count(std::size_t terms) {
+    done_ += terms;
+    if (done_ < next_report_) return;
+    next_report_ = done_ + kTermsBetweenReports;
+    // The caller's arithmetic must not pass for an underflow in ours.
+    const FloatGuard guard;
+    progress_(static_cast<double>(done_) / all_);
+  }
+
+ private:
+  const Progress& progress_;
+  double all_;
+  std::size_t done_ = 0;
+  std::size_t next_report_ = kTermsBetweenReports;
+};
 
 std::size_t Table::stride_of(std::uint32_t variable) const {
   const auto axis = std::ranges::find(axes, variable, &Axis::variable);
@@ -42,6 +52,10 @@ std::size_t Table::stride_of(std::uint32_t variable) const {
 void Table::drop(std::uint32_t variable) {
   const auto axis = std::ranges::find(axes, variable, &Axis::variable);
   if (axis != axes.end()) axes.erase(axis);
+}
+
+TableProgram::TableProgram(std::span<const std::uint32_t> cardinality) : cardinality_(cardinality) {
+  for (const double& constant : kZeroAndOne) buffers_.push_back({&constant, 1, kKept});
 }
 
 Table TableProgram::input(std::span<const double> entries, std::span<const std::uint32_t> variables,
@@ -60,10 +74,6 @@ Table TableProgram::input(std::span<const double> entries, std::span<const std::
   buffers_.push_back({entries.data(), static_cast<double>(entries.size()), kKept});
   return table;
 }
-
-Table TableProgram::zero() { return input(std::span(kZeroAndOne).first(1), {}); }
-
-Table TableProgram::one() { return input(std::span(kZeroAndOne).last(1), {}); }
 
 Table TableProgram::combine(Arithmetic arithmetic, const Table& a, const Table& b,
                             const Variables& variables, std::optional<std::uint32_t> reduced) {
@@ -108,7 +118,7 @@ double TableProgram::size_of(const Table& table) const {
   return size;
 }
 
-double TableProgram::peak_bytes() const {
+double TableProgram::peak_entries() const {
   std::vector<double> freed(steps_.size());
   double live = 0;
   double peak = 0;
@@ -121,7 +131,14 @@ double TableProgram::peak_bytes() const {
     if (out.last_step != kKept) freed[out.last_step] += out.size;
     live -= freed[i];
   }
-  return peak * sizeof(double);
+  return peak;
+}
+
+double TableProgram::held_bytes() const {
+  std::size_t bytes = steps_.capacity() * sizeof(Step) + buffers_.capacity() * sizeof(Buffer);
+  for (const Step& step : steps_) bytes += step.block.size() * sizeof(Offsets);
+  for (const std::vector<double>& result : results_) bytes += result.size() * sizeof(double);
+  return static_cast<double>(bytes);
 }
 
 void TableProgram::unroll(Step& step) {
@@ -140,12 +157,13 @@ void TableProgram::unroll(Step& step) {
 }
 
 template <class Number, class Entry>
-void TableProgram::for_each_entry(const Step& step, Number* out, const Number* a, const Number* b,
-                                  Entry entry) {
+void TableProgram::for_each_entry(const Step& step, Meter& meter, Number* out, const Number* a,
+                                  const Number* b, Entry entry) {
   std::vector<std::size_t> turns(step.loops.size());
   Offsets at = step.start;
   for (bool is_done = false; !is_done;) {
     for (const Offsets next : step.block) *out++ = entry(a + at.a + next.a, b + at.b + next.b);
+    meter.count(step.block.size() * step.reduced.extent);
     is_done = true;
     for (std::size_t i = turns.size(); is_done && i-- > 0;) {
       const Loop loop = step.loops[i];
@@ -159,15 +177,16 @@ void TableProgram::for_each_entry(const Step& step, Number* out, const Number* a
 }
 
 template <class Number>
-void TableProgram::run_step(const Step& step, Number* out, const Number* a, const Number* b) {
+void TableProgram::run_step(const Step& step, Meter& meter, Number* out, const Number* a,
+                            const Number* b) {
   const Loop loop = step.reduced;
   const auto reduce = [&](auto term, auto add) {
     if (loop.extent == 1) {
-      for_each_entry(step, out, a, b,
+      for_each_entry(step, meter, out, a, b,
                      [=](const Number* x, const Number* y) { return term(*x, *y); });
       return;
     }
-    for_each_entry(step, out, a, b, [=](const Number* x, const Number* y) {
+    for_each_entry(step, meter, out, a, b, [=](const Number* x, const Number* y) {
       Number total = add(term(*x, *y), term(x[loop.a], y[loop.b]));
       for (std::size_t i = 2; i < loop.extent; ++i) {
         total = add(total, term(x[i * loop.a], y[i * loop.b]));
@@ -181,13 +200,13 @@ void TableProgram::run_step(const Step& step, Number* out, const Number* a, cons
     case Arithmetic::kMaximumOfSums:
       return reduce(std::plus<Number>(), [](Number x, Number y) { return std::max(x, y); });
     case Arithmetic::kQuotient:
-      return for_each_entry(step, out, a, b,
+      return for_each_entry(step, meter, out, a, b,
                             [](const Number* x, const Number* y) { return *y == 0 ? 0 : *x / *y; });
   }
 }
 
 template <class Number>
-void TableProgram::run_steps() {
+void TableProgram::run_steps(Meter& meter) {
   // Small tables lie side by side in one allocation. A large one is freed after its last step.
   const auto is_small = [](const Buffer& buffer) { return buffer.size <= kBlockEntries; };
   std::size_t small_entries = 0;
@@ -216,7 +235,7 @@ void TableProgram::run_steps() {
     Step& step = steps_[i];
     if (step.block.empty()) unroll(step);
     const Number* const a = operand(step.a);
-    run_step(step, allocate(step.out), a, operand(step.b));
+    run_step(step, meter, allocate(step.out), a, operand(step.b));
     for (const std::uint32_t buffer : {step.a, step.b, step.out}) {
       if (buffers_[buffer].last_step == i) large[buffer].reset();
     }
@@ -231,14 +250,25 @@ void TableProgram::run_steps() {
   }
 }
 
-void TableProgram::run(bool guards_range) {
-  if (!guards_range) return run_steps<double>();
-  if (!underflows([&] { run_steps<double>(); }) || !underflows([&] { run_steps<long double>(); })) {
-    return;
-  }
-  throw Error(Errc::kTooLarge,
-              "the findings are too improbable for the numbers that a diagram is solved with; give "
-              "fewer of them");
+void TableProgram::run(const Progress& progress) {
+  Meter meter(progress, terms_);
+  run_steps<double>(meter);
 }
+
+template <class Number>
+bool TableProgram::run_in_range(const Progress& progress) {
+  Meter meter(progress, terms_);
+  // FloatGuard does not watch the unit that long double uses on x86.
+  std::fexcept_t callers{};
+  std::fegetexceptflag(&callers, FE_UNDERFLOW);
+  std::feclearexcept(FE_UNDERFLOW);
+  run_steps<Number>(meter);
+  const bool is_in_range = std::fetestexcept(FE_UNDERFLOW) == 0;
+  std::fesetexceptflag(&callers, FE_UNDERFLOW);
+  return is_in_range;
+}
+
+template bool TableProgram::run_in_range<double>(const Progress&);
+template bool TableProgram::run_in_range<long double>(const Progress&);
 
 }  // namespace fulldo::solving

@@ -3,6 +3,7 @@
 #include <boost/container/small_vector.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <span>
@@ -46,15 +47,19 @@ enum class Arithmetic : std::uint8_t {
 /// in its inputs. Unlike a circuit's, its numbers may be negative.
 class TableProgram {
  public:
+  /// Gets the fraction of a run that is done, every few milliseconds. It may throw to stop the run.
+  using Progress = std::function<void(double)>;
+
   /// `cardinality` must outlive the program.
-  explicit TableProgram(std::span<const std::uint32_t> cardinality) : cardinality_(cardinality) {}
+  explicit TableProgram(std::span<const std::uint32_t> cardinality);
 
   /// `entries` must outlive the program, and are laid out by `variables`, the last fastest. A
   /// variable that has a state in `pinned` gets no axis.
   Table input(std::span<const double> entries, std::span<const std::uint32_t> variables,
               std::span<const State> pinned = {});
-  Table zero();
-  Table one();
+  /// Every program starts with these two.
+  [[nodiscard]] static Table zero() { return {.buffer = 0}; }
+  [[nodiscard]] static Table one() { return {.buffer = 1}; }
 
   /// A new table over `variables`, the last fastest. With `reduced`, those and it must include the
   /// operands' axes.
@@ -67,12 +72,15 @@ class TableProgram {
   [[nodiscard]] double size_of(const Table& table) const;
   [[nodiscard]] double terms() const { return terms_; }
   [[nodiscard]] std::size_t step_count() const { return steps_.size(); }
-  /// The most that the tables of a run take at one time.
-  [[nodiscard]] double peak_bytes() const;
+  /// The most numbers that the tables of a run have at one time.
+  [[nodiscard]] double peak_entries() const;
+  /// About the memory of its steps and results, between runs.
+  [[nodiscard]] double held_bytes() const;
 
-  /// If it `guards_range`, a run that underflows is repeated with wider numbers, and throws Error
-  /// if those underflow too.
-  void run(bool guards_range);
+  void run(const Progress& progress);
+  /// The same in double or long double. Returns false if a number underflowed.
+  template <class Number>
+  [[nodiscard]] bool run_in_range(const Progress& progress);
   [[nodiscard]] std::span<const double> result(std::size_t number) const {
     return results_[number];
   }
@@ -113,14 +121,17 @@ class TableProgram {
     std::vector<Offsets> block;
   };
 
+  class Meter;
+
   static void unroll(Step& step);
   template <class Number, class Entry>
-  static void for_each_entry(const Step& step, Number* out, const Number* a, const Number* b,
-                             Entry entry);
+  static void for_each_entry(const Step& step, Meter& meter, Number* out, const Number* a,
+                             const Number* b, Entry entry);
   template <class Number>
-  static void run_step(const Step& step, Number* out, const Number* a, const Number* b);
+  static void run_step(const Step& step, Meter& meter, Number* out, const Number* a,
+                       const Number* b);
   template <class Number>
-  void run_steps();
+  void run_steps(Meter& meter);
 
   std::span<const std::uint32_t> cardinality_;
   std::vector<Buffer> buffers_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "circuits/support/names.hpp"
@@ -20,7 +21,10 @@ RowAnswerer DiagramInquiry::for_rows(const RowsToCome& /*rows*/,
                                      const Resources& /*resources*/) const {
   // Each row is solved by itself, so short chunks lose nothing and keep all threads busy.
   constexpr std::size_t kChunkRows = 8;
+  const double bytes =
+      std::min(bytes_to_solve(network()), static_cast<double>(model().max_memory_bytes()));
   return {.chunking = {1, kChunkRows},
+          .thread_bytes = static_cast<std::size_t>(bytes),
           .answer = [this](const Batch& batch, const Resources& allowed) {
             return evaluate(batch, true, allowed);
           }};

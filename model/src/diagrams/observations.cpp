@@ -72,7 +72,7 @@ class ObservationsInquiry : public DiagramInquiry {
                   texts("", shown,
                         [&](std::size_t i) { return values[i].is_exact ? "" : "not proven"; })}),
         "Observing one variable before one decision adds:");
-    add_total(page, shown, values.size(), "observations");
+    add_total(page, shown, values.size(), "observation");
     return page;
   }
 
