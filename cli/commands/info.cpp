@@ -182,7 +182,7 @@ void write_circuit_lines(Page& page, const Circuit& circuit) {
   page.add_line(fmt::format("Circuit: {}, format version {}, exact for {}",
                             front::format_bytes(circuit.image().size()), statistics.format_version,
                             is_general(circuit.scope()) ? "every query" : "the scope below"));
-  page.add_line("Memory:  at most " + front::format_bytes(circuit.workspace_bytes()) + " a thread");
+  page.add_line("Memory:  at most " + front::format_bytes(thread_bytes(circuit)) + " a thread");
   for (const DenseStatistics& dense : statistics.dense) {
     page.add_line(fmt::format(
         "Dense:   {} over {}, {} in a pass, {} in the largest{}",

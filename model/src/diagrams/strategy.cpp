@@ -11,11 +11,13 @@
 #include "model/src/diagrams/diagram_inquiry.hpp"
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/showing.hpp"
+#include "model/src/room.hpp"
 
 namespace fulldo::questions {
 namespace {
 
 constexpr std::size_t kDefaultSituations = 20;
+constexpr std::size_t kFieldsOfAnOption = 6;
 
 /// One option of one decision, in one situation.
 struct OptionRow {
@@ -135,7 +137,7 @@ class StrategyInquiry : public DiagramInquiry {
       }
       page.add_table(policy_table(rule, solution.situations[i]),
                      decision.name + ", with the expected utility of each option:");
-      add_total(page, solution.situations[i].size(), solution.counts[i], "situations");
+      add_total(page, solution.situations[i].size(), solution.counts[i], "situation");
     }
     return page;
   }
@@ -146,11 +148,16 @@ class StrategyInquiry : public DiagramInquiry {
     const StrategyOptions options = options_for(query, resources);
     Strategy strategy = best_strategy(network(), options);
     Solution solution{.situations = situations(network(), strategy, options)};
+    std::size_t cells = 0;
     for (std::size_t i = 0; i < strategy.rules.size(); ++i) {
       solution.counts.push_back(solution.situations[i].size());
       keep_likeliest(solution.situations[i], most);
       put_in_file_order(strategy.rules[i], solution.situations[i]);
+      const DecisionRule& rule = strategy.rules[i];
+      cells += solution.situations[i].size() * network()[rule.decision].states.size() *
+               (rule.observed.size() + kFieldsOfAnOption);
     }
+    check_room(model(), number_bytes(cells), keep_fewer());
     solution.strategy = std::move(strategy);
     return solution;
   }

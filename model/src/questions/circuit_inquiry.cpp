@@ -1,8 +1,12 @@
 #include "model/src/questions/circuit_inquiry.hpp"
 
+#include "model/src/room.hpp"
+
 namespace fulldo::questions {
 
 Answer CircuitInquiry::answer(const Query& query, const Resources& resources) const {
+  const AnswerSize size = answer_size();
+  check_room(model(), number_bytes(size.numbers), size.remedy);
   Answer found = run(query, resources,
                      [&](Evaluator& evaluator) { return evaluate(evaluator, query.batch()); });
   if (found.statuses.front() == kImpossible && !is_always_defined()) {
@@ -12,13 +16,25 @@ Answer CircuitInquiry::answer(const Query& query, const Resources& resources) co
 }
 
 RowAnswerer CircuitInquiry::for_rows(const RowsToCome& rows, const Resources& resources) const {
+  check_room_for_text();
   const Need needed = rows.widen(need(rows.shared));
   const Circuit circuit = model().circuit_for(needed, resources);
-  return {.chunking = chunking_for(circuit, cells_per_case(), is_batched()),
-          .thread_bytes = circuit.workspace_bytes(),
-          .answer = [this, needed](const Batch& batch, const Resources& allowed) {
-            return evaluate(*model().evaluator_for(needed, allowed), batch);
-          }};
+  const Chunking chunking = chunking_for(circuit, cells_per_case(), is_batched());
+  return {
+      .chunking = chunking,
+      .thread_bytes = thread_bytes(circuit) + text_bytes(chunking.chunk_rows * answer_size().texts),
+      .answer = [this, needed](const Batch& batch, const Resources& allowed) {
+        return evaluate(*model().evaluator_for(needed, allowed), batch);
+      }};
+}
+
+CircuitInquiry::AnswerSize CircuitInquiry::answer_size() const {
+  return {cells_per_case(), cells_per_case(), "name fewer variables"};
+}
+
+void CircuitInquiry::check_room_for_text() const {
+  const AnswerSize size = answer_size();
+  check_room(model(), text_bytes(size.texts), size.remedy);
 }
 
 }  // namespace fulldo::questions

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 #include "fulldo/question.hpp"
 
@@ -23,6 +24,17 @@ class CircuitInquiry : public Inquiry {
 
   /// About how many cells a case yields, which bounds the rows in a chunk.
   [[nodiscard]] virtual std::size_t cells_per_case() const = 0;
+  /// The same for one case's whole answer, which must fit in the memory. A question whose answer
+  /// can far outgrow its model says here how to ask for less.
+  struct AnswerSize {
+    std::size_t numbers = 0;
+    /// As a table or as CSV.
+    std::size_t texts = 0;
+    std::string remedy;
+  };
+  [[nodiscard]] virtual AnswerSize answer_size() const;
+  /// For describe(), where it shows the whole answer.
+  void check_room_for_text() const;
   /// Whether evaluate() hands its rows to the evaluator together, and not one by one.
   [[nodiscard]] virtual bool is_batched() const { return false; }
   /// Whether impossible evidence still has an answer.

@@ -23,6 +23,9 @@ class DerivativesInquiry : public CircuitInquiry {
   [[nodiscard]] std::size_t cells_per_case() const override {
     return 2 * parameter_count(network(), asked_);
   }
+  [[nodiscard]] AnswerSize answer_size() const override {
+    return {cells_per_case(), 2 * cells_per_case(), "name the variables that you need"};
+  }
   [[nodiscard]] bool is_always_defined() const override { return true; }
 
   [[nodiscard]] Answer evaluate(Evaluator& evaluator, const Batch& batch) const override {
@@ -45,6 +48,7 @@ class DerivativesInquiry : public CircuitInquiry {
   }
 
   [[nodiscard]] Page describe(const Query& query, const Resources& resources) const override {
+    check_room_for_text();
     const Answer found = answer(query, resources);
     Column parameters{"Parameter"};
     Column indicators{"Indicator"};

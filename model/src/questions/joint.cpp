@@ -14,13 +14,21 @@ namespace {
 class JointInquiry : public CircuitInquiry {
  public:
   JointInquiry(const CompiledModel& model, const Settings& settings)
-      : CircuitInquiry(model), variables_(settings.variables("variables")) {}
+      : CircuitInquiry(model), variables_(settings.variables("variables")) {
+    // Past the fixed limit, this gives a better reason than the memory would.
+    static_cast<void>(joint_scope(Query(network()), variables_));
+  }
 
   [[nodiscard]] Need need(const Query& query) const override {
     return {joint_scope(query, variables_)};
   }
   [[nodiscard]] std::size_t cells_per_case() const override {
     return front::width_of(Extent::kEachSetting, network(), variables_);
+  }
+  /// Each entry's row, or its column's heading, names a state of every variable.
+  [[nodiscard]] AnswerSize answer_size() const override {
+    return {cells_per_case(), cells_per_case() * (variables_.size() + 2),
+            "name fewer variables, or draw samples"};
   }
 
   [[nodiscard]] Answer evaluate(Evaluator& evaluator, const Batch& batch) const override {
@@ -38,6 +46,7 @@ class JointInquiry : public CircuitInquiry {
   }
 
   [[nodiscard]] Page describe(const Query& query, const Resources& resources) const override {
+    check_room_for_text();
     const Answer found = answer(query, resources);
     const std::vector<Quantity>& shares = found.cases.numbers("probability", kGroup);
     std::vector<Column> columns;

@@ -10,6 +10,7 @@
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/records.hpp"
 #include "model/src/questions/showing.hpp"
+#include "model/src/room.hpp"
 
 namespace fulldo::questions {
 namespace {
@@ -48,6 +49,12 @@ class PairsInquiry : public CircuitInquiry {
     const std::size_t states = state_count(network(), levers_.variables());
     return 5 * states * states;
   }
+  [[nodiscard]] AnswerSize answer_size() const override {
+    constexpr std::size_t kCellsPerPair = 8;
+    const std::size_t states = state_count(network(), levers_.variables());
+    const std::size_t cells = kCellsPerPair * std::min(states * states / 2, options_.top);
+    return {cells, cells, "name the levers, " + keep_fewer()};
+  }
   [[nodiscard]] std::vector<VariableId> predicted() const override { return {outcome_.variable}; }
 
   [[nodiscard]] Answer evaluate(Evaluator& evaluator, const Batch& batch) const override {
@@ -57,6 +64,7 @@ class PairsInquiry : public CircuitInquiry {
   }
 
   [[nodiscard]] Page describe(const Query& query, const Resources& resources) const override {
+    if (options_.top != kAll) check_room_for_text();
     PairOptions options = options_;
     if (options.top == kAll) options.top = kDefaultTableRows;
     options.skip_idle_levers = levers_.empty();

@@ -2,15 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "model/front/wording.hpp"
 #include "model/src/questions/circuit_inquiry.hpp"
 #include "model/src/questions/guesses.hpp"
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/records.hpp"
 #include "model/src/questions/showing.hpp"
+#include "model/src/room.hpp"
 
 namespace fulldo::questions {
 namespace {
+
+constexpr std::size_t kCellsPerParameter = 10;
 
 Records range_records(std::span<const Sensitivity> ranges) {
   return parameter_records(ranges)
@@ -45,8 +50,12 @@ class ParameterInquiry : public CircuitInquiry {
     return {slopes_scope(query, outcome), true};
   }
   [[nodiscard]] std::size_t cells_per_case() const override {
-    constexpr std::size_t kCellsPerParameter = 10;
     return kCellsPerParameter * parameter_count(network(), asked);
+  }
+  [[nodiscard]] AnswerSize answer_size() const override {
+    const std::size_t cells =
+        kCellsPerParameter * std::min(parameter_count(network(), asked), top.value_or(kAll));
+    return {cells, cells, keep_fewer()};
   }
   [[nodiscard]] std::vector<VariableId> predicted() const override { return {outcome.variable}; }
 
@@ -85,6 +94,7 @@ class RangesInquiry : public ParameterInquiry {
   }
 
   [[nodiscard]] Page describe(const Query& query, const Resources& resources) const override {
+    if (top) check_room_for_text();
     const auto [baseline, ranges] = run_for_baseline(query, resources, [&](Evaluator& evaluator) {
       return sensitivities(evaluator, query, outcome, asked,
                            {delta, top.value_or(kDefaultTableRows)});
@@ -120,6 +130,7 @@ class TuningInquiry : public ParameterInquiry {
   }
 
   [[nodiscard]] Page describe(const Query& query, const Resources& resources) const override {
+    if (top) check_room_for_text();
     const auto [baseline, tuned] = run_for_baseline(query, resources, [&](Evaluator& evaluator) {
       return tunings(evaluator, query, outcome, target, asked, top.value_or(kDefaultTableRows));
     });

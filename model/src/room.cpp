@@ -1,0 +1,28 @@
+#include "model/src/room.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fulldo/error.hpp"
+#include "model/front/numbers.hpp"
+
+namespace fulldo {
+
+std::uint64_t room_for_answers(const CompiledModel& model) {
+  constexpr std::uint64_t kLeastRoom = std::uint64_t{16} << 20U;
+  return std::max(model.max_memory_bytes(), kLeastRoom);
+}
+
+void check_room(const CompiledModel& model, std::size_t bytes, std::string_view remedy) {
+  if (bytes <= room_for_answers(model)) return;
+  throw Error(Errc::kTooLarge,
+              fmt::format("the answer needs about {}, and the memory limit is {}; {}, or raise {}",
+                          front::format_bytes(static_cast<double>(bytes)),
+                          front::format_bytes(static_cast<double>(model.max_memory_bytes())),
+                          remedy, setting("max_memory")));
+}
+
+std::string keep_fewer() { return "keep fewer with " + setting("top"); }
+
+}  // namespace fulldo

@@ -1,0 +1,60 @@
+"""Answers count against --max-memory. No test here takes the time."""
+
+import unittest
+
+from harness import CommandTest, bif, star
+
+LIMIT = "--max-memory 16M"
+
+
+def chain(states):
+    """A to B to Y, where B's table has the square of `states` in entries."""
+    names = [f"s{i}" for i in range(states)]
+    even = [1 / states] * states
+    return bif(
+        ("A", names, [], [even]),
+        ("B", names, ["A"], [even] * states),
+        ("Y", ["yes", "no"], ["B"], [[0.25, 0.75]] * states),
+    )
+
+
+class Answers(CommandTest):
+    def refuses_answer(self, line, remedy):
+        self.refuses(f"{line} {LIMIT}", "the answer needs about", remedy, "raise --max-memory")
+
+    def test_a_joint_table_needs_more_room_than_its_json(self):
+        self.write("star.bif", star(30))
+        self.write("cases.csv", "hub\na\n")
+
+        def joint(count):
+            return "joint star.bif " + " ".join(f"c{i}" for i in range(count))
+
+        self.refuses_answer(joint(14), "name fewer variables")
+        self.refuses_answer(f"{joint(14)} --cases cases.csv", "name fewer variables")
+        self.text(f"{joint(14)} {LIMIT} --json")
+        self.refuses_answer(f"{joint(19)} --json", "name fewer variables")
+        self.refuses(f"{joint(23)} {LIMIT}", "more than 4194304 entries")
+
+    def test_every_parameter_is_listed_only_if_there_is_room(self):
+        self.write("chain.bif", chain(256))
+        self.refuses_answer("derivatives chain.bif -e Y=yes", "name the variables")
+        self.text(f"derivatives chain.bif A -e Y=yes {LIMIT}")
+        line = "sensitivity chain.bif --outcome Y=yes"
+        self.refuses_answer(f"{line} --json", "--top")
+        self.refuses_answer(f"{line} --top 60000", "--top")
+        self.assertEqual(len(self.json(f"{line} {LIMIT} --top 3")["parameters"]), 3)
+
+    def test_pairs_are_listed_only_if_there_is_room(self):
+        line = f"effects {self.write('star.bif', star(200))} --outcome c0=rare --pairs"
+        self.refuses_answer(f"{line} --json", "name the levers")
+        self.refuses_answer(f"{line} --top 50000", "name the levers")
+        self.text(f"{line} {LIMIT}")
+
+    def test_a_very_low_limit_leaves_room_for_a_usual_answer(self):
+        self.write("chain.bif", chain(100))
+        answer = self.json("sensitivity chain.bif --outcome Y=yes --max-memory 3M")
+        self.assertEqual(len(answer["parameters"]), 10_300)
+
+
+if __name__ == "__main__":
+    unittest.main()
