@@ -175,7 +175,14 @@ TEST_CASE("plans rank as they do when each is tried in models whose noise is wri
     REQUIRE(decisions[row].evidence.is_zero() == std::isnan(*judge.plans[0].monotone));
     if (decisions[row].evidence.is_zero()) continue;
     require_ranking(judge, decisions[row]);
+    const auto had = [](const ActionPlan& plan) {
+      Suppositions states;
+      for (const Action& action : plan.actions) states.emplace_back(action.lever, action.state);
+      return states;
+    };
     for (const ActionPlan& plan : decisions[row].plans) {
+      const Worlds worlds = worlds_of(to_query(network, rows[row]), had(plan), goal.variables());
+      REQUIRE(plan.is_determined == divergence(network, worlds).open.empty());
       if (!plan.is_determined) continue;
       REQUIRE(std::abs(plan.value - true_value(scrambled, rows[row], goal, plan)) < kSlack);
     }
@@ -239,6 +246,47 @@ TEST_CASE_METHOD(Churn, "costs prune the search, and a limit on work is reported
   const Decision dear = decide(model, low_usage, revenue, options);
   CHECK(dear.is_optimal);
   CHECK(dear.sweeps == 1);
+}
+
+/// Each of many independent causes adds its own amount to the goal.
+struct ManyLevers {
+  ManyLevers() {
+    for (std::uint32_t i = 0; i < kCount; ++i) {
+      goal.worths.push_back({VariableId{i}, {0, 1.0 + i}});
+      options.actions.push_back({VariableId{i}, 1});
+    }
+  }
+
+  static Network roots() {
+    std::vector<Variable> variables;
+    for (std::uint32_t i = 0; i < kCount; ++i) {
+      variables.push_back({std::to_string(i), {"off", "on"}, {}, {0.5, 0.5}});
+    }
+    return {"", std::move(variables)};
+  }
+
+  static constexpr std::uint32_t kCount = 200;
+  Network network = roots();
+  CompiledModel cramped{{network}, std::uint64_t{16} << 20U};
+  Goal goal;
+  DecideOptions options{.at_most = 3};
+};
+
+TEST_CASE_METHOD(ManyLevers, "a search that has no room for all its plans is not proven best") {
+  options.at_most = 4;
+  options.max_sweeps = 1'000'000'000;
+  const Decision stopped = decide(cramped, Query(network), goal, options);
+  CHECK_FALSE(stopped.is_optimal);
+  CHECK(stopped.sweeps < 30'000);
+  CHECK(stopped.plans[0].actions == std::vector(options.actions.end() - 4, options.actions.end()));
+}
+
+TEST_CASE_METHOD(ManyLevers, "more plans than the memory can list are refused") {
+  options.top = 1'000'000;
+  CHECK(refusal([&] { return decide(cramped, Query(network), goal, options); }, "keep fewer") ==
+        Errc::kTooLarge);
+  options.at_most = 1;
+  CHECK(decide(cramped, Query(network), goal, options).plans.size() == kCount + 1);
 }
 
 TEST_CASE_METHOD(Churn, "costs that add up to the budget are within it") {

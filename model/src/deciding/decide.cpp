@@ -4,16 +4,17 @@
 #include <cmath>
 #include <deque>
 #include <list>
+#include <optional>
 #include <utility>
 
 #include "circuits/support/float_guard.hpp"
+#include "model/src/deciding/determinacy.hpp"
 #include "model/src/deciding/plan_identifier.hpp"
 #include "model/src/deciding/preparation.hpp"
 #include "model/src/deciding/rows.hpp"
 
 namespace fulldo {
 namespace deciding {
-
 namespace {
 
 /// A case's search learns nothing from a round until it ends, so larger rounds prune less.
@@ -42,13 +43,10 @@ class Rounds {
       if (identifier_.has_doubt() && !evidence[row].is_zero()) set_unidentified_apart(row);
     }
     while (next_row_ < cases_.rows || !running_.empty()) {
-      if (resources_.progress) {
-        const auto done = static_cast<double>(next_row_ - running_.size());
-        resources_.progress("searching for plans", done / static_cast<double>(cases_.rows));
-      }
+      report_progress();
       gather();
       for (ActionSweeps& sweeps : sweeps_) sweeps.sweep();
-      for (std::size_t i = 0; i < asked_.size(); ++i) report(i);
+      for (std::size_t i = 0; i < asked_.size(); ++i) hand_back(i);
     }
     return std::move(decisions_);
   }
@@ -63,10 +61,26 @@ class Rounds {
     return !decision.evidence.is_zero() && !std::isnan(decision.baseline);
   }
 
+  void report_progress() const {
+    if (!resources_.progress) return;
+    const auto done = static_cast<double>(next_row_ - running_.size());
+    resources_.progress("searching for plans", done / static_cast<double>(cases_.rows));
+  }
+
+  /// For a loop whose every turn may walk the whole network.
+  void count_walk() {
+    constexpr std::size_t kVariablesBetweenReports = std::size_t{1} << 20;
+    walked_ += rules_.network.size();
+    if (walked_ < kVariablesBetweenReports) return;
+    walked_ = 0;
+    report_progress();
+  }
+
   void set_unidentified_apart(std::size_t row) {
     Decision& decision = decisions_[row];
     if (!identifier_.is_identified(cases_, row, {})) decision.baseline = std::nan("");
     for (const Action& action : rules_.actions) {
+      count_walk();
       if (has_baseline(decision) && identifier_.is_identified(cases_, row, {&action, 1})) continue;
       decision.unidentified.push_back({{action}, action.cost, std::nan("")});
       decision.unidentified.back().is_determined = false;
@@ -76,6 +90,7 @@ class Rounds {
   [[nodiscard]] CaseSearch::Admission admission(std::size_t row) {
     if (!identifier_.has_doubt()) return {};
     return [this, row](std::span<const std::uint32_t> plan) {
+      count_walk();
       return identifier_.is_identified(cases_, row, actions_at(plan));
     };
   }
@@ -90,7 +105,12 @@ class Rounds {
   void gather() {
     asked_.clear();
     for (ActionSweeps& sweeps : sweeps_) sweeps.clear();
+    std::size_t held_bytes = 0;
+    for (const Running& running : running_) held_bytes += running.search.held_bytes();
+    // While the searches fill their memory, the first goes on alone, and frees its own at the end.
+    const bool is_crowded = held_bytes > rules_.search_bytes;
     for (auto at = running_.begin(); !sweeps_.back().is_full();) {
+      if (is_crowded && !asked_.empty()) return;
       if (at == running_.end()) {
         while (next_row_ < cases_.rows && !has_baseline(decisions_[next_row_])) ++next_row_;
         if (next_row_ == cases_.rows) return;
@@ -121,7 +141,8 @@ class Rounds {
     return count;
   }
 
-  void report(std::size_t added) {
+  /// Gives a search the values from the `added`th sweep of this round.
+  void hand_back(std::size_t added) {
     const auto [running, plan] = asked_[added];
     Decision& decision = decisions_[running->row];
     const auto value = [&](Wide joint) { return prepared_.value(joint, decision.evidence); };
@@ -149,32 +170,37 @@ class Rounds {
 
   void conclude(Running& running) {
     Decision& decision = decisions_[running.row];
-    if (prepared_.is_open) facts_.assign(cases_, running.row);
-    for (const Candidate& candidate : running.search.ranked()) {
-      decision.plans.push_back(plan_of(candidate));
+    std::optional<Determinacy> determinacy;
+    if (prepared_.is_open) {
+      determinacy.emplace(facts_.assign(cases_, running.row), rules_.goal_variables,
+                          rules_.actions);
     }
-    for (const Candidate& candidate : running.search.disagreement()) {
-      decision.disagreement.push_back(plan_of(candidate));
-    }
+    const auto plans_of = [&](std::span<const Candidate> candidates) {
+      std::vector<ActionPlan> plans;
+      plans.reserve(candidates.size());
+      for (const Candidate& candidate : candidates) {
+        count_walk();
+        plans.push_back(plan_of(candidate, determinacy));
+      }
+      return plans;
+    };
+    decision.plans = plans_of(running.search.ranked());
+    decision.disagreement = plans_of(running.search.disagreement());
     decision.is_optimal = running.search.is_optimal();
     decision.sweeps = running.search.sweeps();
   }
 
-  [[nodiscard]] ActionPlan plan_of(const Candidate& candidate) const {
+  [[nodiscard]] ActionPlan plan_of(const Candidate& candidate,
+                                   const std::optional<Determinacy>& determinacy) const {
     ActionPlan plan{actions_at(candidate.actions)};
     for (const Action& action : plan.actions) plan.cost += action.cost;
     const auto [first, second] = candidate.values;
     plan.value = prepared_.less_favourable(candidate.values);
-    plan.is_determined = !prepared_.is_open || is_determined(plan.actions);
+    plan.is_determined = !determinacy || determinacy->is_determined(plan.actions);
     if (prepared_.assume != Assumption::kIndependent) plan.monotone = first;
     if (prepared_.assume != Assumption::kMonotone) plan.independent = second;
     if (plan.is_determined) plan.monotone = plan.independent = plan.value;
     return plan;
-  }
-
-  [[nodiscard]] bool is_determined(std::span<const Action> actions) const {
-    const Worlds worlds = worlds_of(facts_, suppositions_of(actions), rules_.goal_variables);
-    return divergence(rules_.network, worlds).open.empty();
   }
 
   const Preparation& prepared_;
@@ -187,6 +213,7 @@ class Rounds {
   std::deque<ActionSweeps> sweeps_;
   std::vector<Decision> decisions_;
   std::size_t next_row_ = 0;
+  std::size_t walked_ = 0;
   std::list<Running> running_;
   /// The plans of this round, in the order of their sweeps.
   std::vector<std::pair<Running*, CaseSearch::PlanId>> asked_;
@@ -224,9 +251,10 @@ double Decider::terms_for_a_case() const {
 }
 
 std::size_t Decider::thread_bytes() const {
-  std::size_t bytes = 0;
+  const deciding::SearchRules& rules = prepared_->rules;
+  std::size_t bytes = rules.at_most > 1 ? 2 * rules.search_bytes : 0;
   for (const deciding::ActionCircuit& circuit : prepared_->circuits)
-    bytes += circuit.circuit().workspace_bytes();
+    bytes += fulldo::thread_bytes(circuit.circuit());
   return bytes;
 }
 

@@ -9,14 +9,9 @@
 #include <utility>
 
 #include "fulldo/counterfactual.hpp"
+#include "model/src/deciding/determinacy.hpp"
 
 namespace fulldo::deciding {
-
-Suppositions suppositions_of(std::span<const Action> plan) {
-  Suppositions had;
-  for (const Action& action : plan) had.emplace_back(action.lever, action.state);
-  return had;
-}
 
 PlanIdentifier::PlanIdentifier(const CompiledModel& model, std::vector<VariableId> goal_variables)
     : goal_variables_(std::move(goal_variables)),

@@ -29,6 +29,4 @@ class PlanIdentifier {
   learning::Identifier of_today_;
 };
 
-[[nodiscard]] Suppositions suppositions_of(std::span<const Action> plan);
-
 }  // namespace fulldo::deciding

@@ -127,7 +127,7 @@ std::vector<Interval> drawn_intervals(const Preparation& prepared, const Valuati
     const Circuit& circuit = circuits.emplace_back(event_in(network), recipe, resources).circuit();
     terms += 3 * terms_of(circuit) * static_cast<double>(valuation.sweep_count()) +
              kTermsToRebuildAParameter * static_cast<double>(circuit.network().parameter_count());
-    bytes += circuit.workspace_bytes() + 3 * circuit.image().size();
+    bytes += thread_bytes(circuit) + 3 * circuit.image().size();
   }
   const auto numbers_under = [&](const Network& drawn) {
     const GoalEvent event = event_in(drawn);

@@ -5,14 +5,19 @@
 // one.
 //
 // A plan stops growing when no further action is within the budget, when even the ideal value would
-// not repay its cost and one more action's, or when one of its actions is idle.
+// not repay its cost and one more action's, or when one of its actions is idle. If too many plans
+// wait to grow, the worse are dropped, and the answer is proven only if none of them could win.
 
 #include "model/src/deciding/plan_search.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>
 #include <numeric>
 #include <ranges>
+
+#include "fulldo/error.hpp"
 
 namespace fulldo::deciding {
 namespace {
@@ -23,34 +28,43 @@ bool is_within(double cost, double budget) { return cost <= budget || are_tied(c
 
 CaseSearch::CaseSearch(const SearchRules& rules, std::span<const State> findings,
                        std::span<const State> forced, Admission admits)
-    : rules_(rules), findings_(findings), forced_(forced), admits_(std::move(admits)), steps_(1) {
+    : rules_(rules), findings_(findings), forced_(forced), admits_(std::move(admits)) {
   lists_.emplace_back(rules.top, rules.value_size);
   if (rules.has_two_assumptions) lists_.resize(3, Shortlist(1, rules.value_size));
-  waiting_.emplace(0, 0);
+  waiting_.emplace_back();
 }
 
 std::optional<CaseSearch::PlanId> CaseSearch::next() {
   while (!waiting_.empty()) {
-    const PlanId id = waiting_.top().second;
-    waiting_.pop();
-    if (id != 0 && (!may_grow_better(steps_[id]) || has_idle_action(actions_of(id)))) continue;
-    if (sweeps_ < rules_.max_sweeps) {
-      ++sweeps_;
-      return id;
+    std::pop_heap(waiting_.begin(), waiting_.end());
+    const Step step = waiting_.back().step;
+    waiting_.pop_back();
+    if (step.size > 0 && (!may_grow_better(step) || has_idle_action(actions_of(step)))) continue;
+    if (sweeps() < rules_.max_sweeps && 4 * sweeps() * sizeof(Step) < rules_.search_bytes) {
+      swept_.push_back(step);
+      return static_cast<PlanId>(swept_.size() - 1);
     }
-    is_optimal_ = false;
-    waiting_ = {};
+    has_run_out_ = true;
+    waiting_.clear();
   }
   return std::nullopt;
 }
 
+std::size_t CaseSearch::held_bytes() const {
+  return swept_.capacity() * sizeof(Step) + waiting_.capacity() * sizeof(Waiting);
+}
+
+bool CaseSearch::is_optimal() const {
+  return !has_run_out_ && !(best_dropped_ && may_grow_better(*best_dropped_));
+}
+
 void CaseSearch::take(PlanId id, Values own, std::span<const Values> with_each) {
   if (id == 0) {
-    steps_[0].values = own;
-    offer(steps_[0]);
+    swept_[0].values = own;
+    offer(swept_[0]);
     order_actions(with_each);
   }
-  const Step earlier = steps_[id];
+  const Step earlier = swept_[id];
   if (earlier.size == rules_.at_most) return;
   const std::span<const std::uint32_t> so_far = actions_of(id);
   std::vector<VariableId> levers(so_far.size());
@@ -69,10 +83,26 @@ void CaseSearch::take(PlanId id, Values own, std::span<const Values> with_each) 
       }
     }
     offer(step);
-    if (!may_grow_better(step)) continue;
-    waiting_.emplace(merit(step, 0).score, static_cast<PlanId>(steps_.size()));
-    steps_.push_back(step);
+    if (may_grow_better(step)) add_waiting(step);
   }
+}
+
+// Each of the two lists gets half of the memory, and may have room for twice its length.
+void CaseSearch::add_waiting(const Step& step) {
+  if (4 * waiting_.size() * sizeof(Waiting) >= rules_.search_bytes) drop_worse_half();
+  waiting_.push_back({{merit(step, 0).score, ++found_}, step});
+  std::push_heap(waiting_.begin(), waiting_.end());
+}
+
+void CaseSearch::drop_worse_half() {
+  const auto bound_key = [&](const Step& step) { return std::pair(next_cost(step), step.size); };
+  const auto middle = waiting_.begin() + std::ssize(waiting_) / 2;
+  std::nth_element(waiting_.begin(), middle, waiting_.end());
+  for (const auto& [key, step] : std::ranges::subrange(waiting_.begin(), middle)) {
+    if (!best_dropped_ || bound_key(step) < bound_key(*best_dropped_)) best_dropped_ = step;
+  }
+  waiting_.erase(waiting_.begin(), middle);
+  std::make_heap(waiting_.begin(), waiting_.end());
 }
 
 // The best single actions come first. Those that hold a variable as it is today come last, causes
@@ -105,13 +135,22 @@ void CaseSearch::offer(const Step& step) {
     if ((plan.size() > 1 && has_idle_action(plan)) || (admits_ && !admits_(plan))) return;
     lists_[list].add({own, step.values, {plan.begin(), plan.end()}});
   }
+  if (std::min(lists_.front().size(), rules_.top) > rules_.most_listed) {
+    throw Error(Errc::kTooLarge,
+                fmt::format("the memory has room to list {} plans, and there are more; keep fewer "
+                            "with {}, or raise {}",
+                            rules_.most_listed, setting("top"), setting("max_memory")));
+  }
+}
+
+double CaseSearch::next_cost(const Step& step) const {
+  return step.cost + cheapest_from_[step.end];
 }
 
 bool CaseSearch::may_grow_better(const Step& step) const {
   if (step.size == rules_.at_most || step.end == order_.size()) return false;
-  const Step best{.size = step.size + 1,
-                  .cost = step.cost + cheapest_from_[step.end],
-                  .values = {rules_.ideal, rules_.ideal}};
+  const Step best{
+      .size = step.size + 1, .cost = next_cost(step), .values = {rules_.ideal, rules_.ideal}};
   const Merit bound = merit(best, 0);
   return is_within(best.cost, rules_.budget) &&
          std::ranges::any_of(lists_, [&](const Shortlist& list) { return list.may_admit(bound); });
@@ -126,11 +165,11 @@ Merit CaseSearch::merit(const Step& step, std::size_t list) const {
   return {std::min(first, second), step.cost, std::max(first, second), step.size};
 }
 
-std::span<const std::uint32_t> CaseSearch::actions_of(PlanId id) { return actions_of(steps_[id]); }
+std::span<const std::uint32_t> CaseSearch::actions_of(PlanId id) { return actions_of(swept_[id]); }
 
 std::span<const std::uint32_t> CaseSearch::actions_of(const Step& step) {
   plan_.clear();
-  for (const Step* at = &step; at->size > 0; at = &steps_[at->earlier]) {
+  for (const Step* at = &step; at->size > 0; at = &swept_[at->earlier]) {
     plan_.push_back(order_[at->end - 1]);
   }
   std::ranges::sort(plan_);

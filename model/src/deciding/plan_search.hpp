@@ -3,8 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <queue>
+#include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "fulldo/decide.hpp"
@@ -31,6 +32,11 @@ struct SearchRules {
   std::size_t at_most = 0;
   std::size_t top = 0;
   std::size_t max_sweeps = 0;
+  /// What one search may hold of plans that wait or have been swept, and all of a thread's
+  /// likewise.
+  std::size_t search_bytes = 0;
+  /// A search that would list more plans than this throws Error.
+  std::size_t most_listed = 0;
   bool has_two_assumptions = false;
 };
 
@@ -54,8 +60,10 @@ class CaseSearch {
   /// Takes the values of a plan from next(), and of that plan with each of the actions.
   void take(PlanId id, Values own, std::span<const Values> with_each);
 
-  [[nodiscard]] std::size_t sweeps() const { return sweeps_; }
-  [[nodiscard]] bool is_optimal() const { return is_optimal_; }
+  [[nodiscard]] std::size_t sweeps() const { return swept_.size(); }
+  [[nodiscard]] std::size_t held_bytes() const;
+  /// Once it is over.
+  [[nodiscard]] bool is_optimal() const;
   [[nodiscard]] std::span<const Candidate> ranked() { return lists_.front().ranked(); }
   /// Each assumption's best plan, if they disagree.
   [[nodiscard]] std::vector<Candidate> disagreement();
@@ -70,10 +78,21 @@ class CaseSearch {
     double cost = 0;
     Values values{};
   };
+  /// Of equal scores, the plan that was found last goes first.
+  struct Waiting {
+    std::pair<double, std::uint64_t> score_and_number;
+    Step step;
+
+    bool operator<(const Waiting& other) const { return score_and_number < other.score_and_number; }
+  };
   enum class Use : std::uint8_t { kFree, kHeld, kChanged };
 
   void order_actions(std::span<const Values> with_each);
   void offer(const Step& step);
+  void add_waiting(const Step& step);
+  void drop_worse_half();
+  /// The least that a plan costs with one more action.
+  [[nodiscard]] double next_cost(const Step& step) const;
   [[nodiscard]] bool may_grow_better(const Step& step) const;
   [[nodiscard]] Merit merit(const Step& step, std::size_t list) const;
   [[nodiscard]] std::span<const std::uint32_t> actions_of(const Step& step);
@@ -90,11 +109,14 @@ class CaseSearch {
   std::vector<std::uint32_t> order_;
   /// For each place in `order_`, the least cost from there on.
   std::vector<double> cheapest_from_;
-  std::vector<Step> steps_;
-  /// Plans to sweep, by their score.
-  std::priority_queue<std::pair<double, PlanId>> waiting_;
-  std::size_t sweeps_ = 0;
-  bool is_optimal_ = true;
+  /// The plans that were swept, by their PlanId.
+  std::vector<Step> swept_;
+  /// A heap of the plans to sweep.
+  std::vector<Waiting> waiting_;
+  std::uint64_t found_ = 0;
+  /// Of the plans that had no room to wait, the one with the best bound.
+  std::optional<Step> best_dropped_;
+  bool has_run_out_ = false;
 
   std::vector<std::uint32_t> plan_;
   std::vector<Use> uses_;

@@ -11,6 +11,7 @@
 
 #include "circuits/support/checks.hpp"
 #include "model/front/goal_wording.hpp"
+#include "model/src/room.hpp"
 
 namespace fulldo::deciding {
 namespace {
@@ -18,8 +19,15 @@ namespace {
 /// The default limit on one case's search, in multiply-adds of bottom-up passes. It is meant to
 /// take some seconds.
 constexpr double kTermsForACase = 2e10;
-/// However small the circuit, the waiting plans take memory.
+constexpr double kLeastDefaultSweeps = 16;
 constexpr double kMostDefaultSweeps = 200'000;
+/// The search's own work in a sweep, for each action and each variable. That was 40 ns on banded
+/// networks and trees of 1,000 variables, and more than the passes took.
+constexpr double kTermsForAnAction = 100;
+/// A search has room for this much for each sweep, which is some plans that wait.
+constexpr double kSearchBytesForASweep = 1024;
+/// With its fields, and its row in a table.
+constexpr std::uint64_t kBytesForAListedPlan = 800;
 
 [[noreturn]] void refuse_option(const std::string& message) {
   throw Error(Errc::kInvalidArgument, message);
@@ -85,6 +93,21 @@ SearchRules rules_for(const Network& network, const Goal& goal, const GoalEvent&
   return rules;
 }
 
+/// `terms` are those of a pass over each circuit.
+void limit_search(SearchRules& rules, double terms, std::uint64_t room_bytes) {
+  if (rules.max_sweeps == 0) {
+    terms += kTermsForAnAction * static_cast<double>(rules.actions.size() + rules.network.size());
+    rules.max_sweeps = static_cast<std::size_t>(
+        std::clamp(kTermsForACase / terms, kLeastDefaultSweeps, kMostDefaultSweeps));
+  }
+  const double sweeps = std::max(static_cast<double>(rules.max_sweeps), kMostDefaultSweeps);
+  // One search may grow while the others of its thread hold as much, and the circuits need the
+  // rest.
+  rules.search_bytes = static_cast<std::size_t>(
+      std::min(kSearchBytesForASweep * sweeps, static_cast<double>(room_bytes) / 4));
+  rules.most_listed = room_bytes / kBytesForAListedPlan;
+}
+
 GoalEventOptions event_options_for(const Network& network, const Goal& goal, const Scope& cases) {
   check_size("the scope", cases.size(), network.size());
   return {.may_be_observed = std::ranges::any_of(goal.variables(), [&](VariableId id) {
@@ -127,10 +150,7 @@ Preparation::Preparation(CompiledModel asked, const Need& cases, Goal aim, Decid
     terms += terms_of(circuits.back().circuit());
   }
   rules.has_two_assumptions = circuits.size() == 2;
-  if (rules.max_sweeps == 0) {
-    rules.max_sweeps =
-        static_cast<std::size_t>(std::clamp(kTermsForACase / terms, 16.0, kMostDefaultSweeps));
-  }
+  limit_search(rules, terms, room_for_answers(model));
 }
 
 std::vector<CircuitRecipe> Preparation::recipes(std::span<const Action> actions,

@@ -41,6 +41,8 @@ class Shortlist {
   [[nodiscard]] bool may_admit(const Merit& merit) const;
   [[nodiscard]] bool is_better(const Merit& a, const Merit& b) const;
   void add(Candidate candidate);
+  /// It may hold somewhat more than `top` until it is ranked.
+  [[nodiscard]] std::size_t size() const { return candidates_.size(); }
 
   /// Best first.
   [[nodiscard]] std::span<const Candidate> ranked();

@@ -248,7 +248,7 @@ std::size_t counterfactual_bytes(const CompiledModel& model, const Scope& facts,
           {.scope = needed_scope(Question::kMarginals, scope, both.copies_of(worlds.asked)),
            .is_aside = true},
           resources);
-      bytes = std::max(bytes, circuit.workspace_bytes() + 3 * circuit.image().size());
+      bytes = std::max(bytes, thread_bytes(circuit) + 3 * circuit.image().size());
     }
   };
   return deciding::fits(measure) ? bytes : model.max_memory_bytes();

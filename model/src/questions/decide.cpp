@@ -12,6 +12,7 @@
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/records.hpp"
 #include "model/src/questions/showing.hpp"
+#include "model/src/room.hpp"
 
 namespace fulldo::questions {
 namespace {
@@ -58,12 +59,13 @@ class DecideInquiry : public Inquiry {
     constexpr double kTermsInAChunk = 1e9;
     constexpr std::size_t kCellsInAChunk = std::size_t{1} << 19;
     constexpr std::size_t kCellsForAPlan = 16;
+    const std::size_t cells = kCellsForAPlan * std::min(options.top, kCellsInAChunk);
     const std::size_t chunk_rows = std::clamp<std::size_t>(
         std::min(static_cast<std::size_t>(kTermsInAChunk / decider.terms_for_a_case()),
-                 kCellsInAChunk / (network().size() + kCellsForAPlan * options.top)),
+                 kCellsInAChunk / (network().size() + cells)),
         1, 4096);
     return {.chunking = {chunk_rows, chunk_rows},
-            .thread_bytes = decider.thread_bytes(),
+            .thread_bytes = decider.thread_bytes() + text_bytes(chunk_rows * cells),
             .answer = [this, decider](const Batch& batch, const Resources& allowed) {
               return fields_of(decider.decide(batch, allowed), rows_have_intervals_);
             }};
@@ -74,12 +76,14 @@ class DecideInquiry : public Inquiry {
     const Decision& decision = found[0];
     const std::string findings = front::describe_findings(query);
     const std::string forced = front::describe_interventions(query);
+    // Four decimals would leave a rare failure two digits.
+    const bool is_rare = goal_.is_probability && decision.baseline < 0.01;
     Page page;
     page.add_line("Today:    " + (findings.empty() ? "nothing is known" : findings));
     if (!forced.empty()) page.add_line("Under:    " + forced);
     page.add_line(fmt::format("Baseline: {} = {}, if nothing is done",
                               front::describe_expectation(goal_, Query(network())),
-                              front::format_quantity(decision.baseline)));
+                              front::format_quantity(decision.baseline, is_rare ? 6 : 4)));
     if (!decision.plans.empty())
       page.add_table(
           plan_table(decision, fields_of(found, false).lists.front().rows),
@@ -103,11 +107,10 @@ class DecideInquiry : public Inquiry {
     ByRow<Decision> found = decide(model(), query.batch(), goal_, with_top(default_top), resources);
     if (found[0].evidence.is_zero()) reject_impossible(model(), query, resources);
     if (!found[0].is_optimal && resources.note) {
-      resources.note(
-          fmt::format("the search stopped at its limit of {} sweeps, so the first plan is not "
-                      "proven best; allow "
-                      "fewer actions, or raise {}",
-                      found[0].sweeps, setting("max_sweeps")));
+      resources.note(fmt::format(
+          "the search stopped at its limit, after {} sweeps, so the first plan is not proven "
+          "best; allow fewer actions, or raise {}, and {} if that is low",
+          found[0].sweeps, setting("max_sweeps"), setting("max_memory")));
     }
     return found;
   }
