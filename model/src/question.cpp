@@ -1,16 +1,13 @@
 #include "fulldo/question.hpp"
 
 #include <fmt/format.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
-#include <exception>
 #include <map>
-#include <thread>
 
 #include "circuits/support/names.hpp"
-#include "circuits/support/parallel.hpp"
 #include "fulldo/strategy.hpp"
+#include "model/src/share_out.hpp"
 
 namespace fulldo {
 namespace {
@@ -87,29 +84,19 @@ Answer answer_rows(const RowAnswerer& answerer, std::size_t rows, const RowSourc
   };
   if (rows <= chunk_rows) return answer_chunk(0, resources);
 
-  // Rounds of a few chunks for each thread, between which the caller may stop the work.
+  // Rounds of a few chunks for each thread, so that few answers wait to be appended.
   const unsigned threads =
       threads_within(max_memory_bytes, answerer.thread_bytes, resources.threads);
   const std::size_t round_rows = 4 * threads * chunk_rows;
-  const std::thread::id caller = std::this_thread::get_id();
-  const Resources on_caller{.threads = 1, .progress = resources.progress};
   std::optional<Answer> all;
   for (std::size_t first = 0; first < rows; first += round_rows) {
     if (resources.progress) {
       resources.progress("answering", static_cast<double>(first) / static_cast<double>(rows));
     }
     std::vector<Answer> round((std::min(round_rows, rows - first) + chunk_rows - 1) / chunk_rows);
-    const auto answer_one = [&](std::size_t i) {
-      const bool is_caller = std::this_thread::get_id() == caller;
-      round[i] = answer_chunk(first + i * chunk_rows, is_caller ? on_caller : Resources{1});
-    };
-    if (threads == 1) {
-      for (std::size_t i = 0; i < round.size(); ++i) answer_one(i);
-    } else {
-      tbb::task_arena(static_cast<int>(threads)).execute([&] {
-        for_each_in_parallel(round.size(), answer_one);
-      });
-    }
+    share_out(round.size(), threads, resources, [&](std::size_t i, const Resources& allowed) {
+      round[i] = answer_chunk(first + i * chunk_rows, allowed);
+    });
     for (Answer& answer : round) {
       if (all) {
         all->append(answer);

@@ -1,11 +1,14 @@
 #include "fulldo/question.hpp"
 
+#include <atomic>
 #include <cmath>
 #include <functional>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "tests/catch.hpp"
+#include "tests/inference/hardware.hpp"
 
 namespace fulldo::testing {
 namespace {
@@ -94,6 +97,30 @@ TEST_CASE("a table in chunks has the answers of its rows one by one") {
                      expected[i].value()) < 1e-12);
     }
   }
+}
+
+TEST_CASE("stopping a table stops every thread, even while the caller's has nothing to do") {
+  struct Interrupted {};
+  const std::thread::id caller = std::this_thread::get_id();
+  std::atomic<bool> has_other_started = false;
+  RowAnswerer answerer;
+  answerer.answer = [&](const Batch&, const Resources& allowed) {
+    if (std::this_thread::get_id() == caller) {
+      while (!has_other_started) std::this_thread::yield();
+      return Answer();
+    }
+    has_other_started = true;
+    while (true) allowed.progress("endless", 0);
+  };
+  const auto source = [](std::size_t, std::size_t count, auto&, auto&) { return Batch{count}; };
+  const Resources resources{.threads = 2, .progress = [&](std::string_view stage, double) {
+                              REQUIRE(std::this_thread::get_id() == caller);
+                              REQUIRE(stage != "endless");
+                              if (has_other_started) throw Interrupted();
+                            }};
+  with_threads(2, [&] {
+    REQUIRE_THROWS_AS(answer_rows(answerer, 2, source, 1000, resources), Interrupted);
+  });
 }
 
 }  // namespace
