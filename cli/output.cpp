@@ -35,13 +35,13 @@ Display terminal_display() {
 
 }  // namespace
 
-Output::Output(const std::string& path) {
+Output::Output(const std::string& path, Content content) {
   if (path.empty() || path == "-") {
     is_terminal_ = isatty(STDOUT_FILENO) != 0;
     if (is_terminal_) display_ = terminal_display();
     return;
   }
-  if (format_by_extension(path)) {
+  if (content == Content::kOther && format_by_extension(path)) {
     throw Error(Errc::kInvalidArgument,
                 quote(path) +
                     " is a name for a network, and this command writes none; give -o "
@@ -49,7 +49,9 @@ Output::Output(const std::string& path) {
   }
   const DeferredSignals deferred;
   remove_on_signal(file_.emplace(path).temporary_path());
-  if (!file_->temporary_path().empty() && Circuit::is_circuit_file(path)) circuit_path_ = path;
+  if (content == Content::kOther && !file_->temporary_path().empty() &&
+      Circuit::is_circuit_file(path))
+    circuit_path_ = path;
 }
 
 void Output::replace_only(std::string_view signature, std::string_view kind) {

@@ -13,10 +13,12 @@ namespace fulldo::cli {
 /// Members throw Error when the system refuses, as on a full disk.
 class Output {
  public:
-  /// An empty path or "-" is standard output. Refuses a path that is named as a network is.
-  explicit Output(const std::string& path);
+  enum class Content : bool { kOther, kNetwork };
 
-  /// As AtomicFile's. Without this, any file but a circuit may be replaced.
+  /// An empty path or "-" is standard output. Only a network may go to a path that is named as one.
+  explicit Output(const std::string& path, Content content = Content::kOther);
+
+  /// As AtomicFile's. Without this, only a network may replace a circuit.
   void replace_only(std::string_view signature, std::string_view kind);
 
   void write(std::string_view bytes);

@@ -57,7 +57,7 @@ void DeferredSignals::unwind_if_waiting() {
 }
 
 void remove_on_signal(const std::filesystem::path& path) {
-  path.native().copy(file_to_remove.data(), file_to_remove.size() - 1);
+  file_to_remove[path.native().copy(file_to_remove.data(), file_to_remove.size() - 1)] = 0;
 }
 
 }  // namespace fulldo::cli

@@ -3,7 +3,6 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/output.hpp"
-#include "cli/signals.hpp"
 #include "fulldo/network_file.hpp"
 
 namespace fulldo::cli {
@@ -23,22 +22,18 @@ WriteOptions write_options(const Settings& settings) {
 
 void write_network_output(const Settings& settings, const Network& network) {
   const std::string& path = settings.text("output");
-  const WriteOptions options = write_options(settings);
-  if (path == "-") {
-    Output output(path);
-    output.write(print_network(network, *options.format, options));
-    return output.commit();
-  }
-  // The writer's temporary file is its own, so it must be left to finish with it.
-  const DeferredSignals deferred;
-  write_network(network, path, options);
+  const std::string contents = network_file_contents(network, path, write_options(settings));
+  Output output(path, Output::Content::kNetwork);
+  output.write(contents);
+  output.commit();
 }
 
 void check_network_output(const Settings& settings, const Network& network) {
-  const WriteOptions options = write_options(settings);
-  if (settings.text("output") == "-") return;
-  const DeferredSignals deferred;
-  check_writable(network, settings.text("output"), options);
+  const std::string& path = settings.text("output");
+  WriteOptions quiet = write_options(settings);
+  quiet.note = [](const std::string&) {};
+  static_cast<void>(network_file_contents(network, path, quiet));
+  const Output abandoned(path, Output::Content::kNetwork);
 }
 
 void write_circuit(Output& output, const Circuit& circuit) {

@@ -77,9 +77,10 @@ struct WriteOptions {
 void write_network(const Network& network, const std::filesystem::path& path,
                    const WriteOptions& options = {});
 
-/// Throws the Error that write_network would, and writes nothing: for use before long work.
-void check_writable(const Network& network, const std::filesystem::path& path,
-                    const WriteOptions& options = {});
+/// The bytes that write_network would write to `path`, which it does not touch.
+[[nodiscard]] std::string network_file_contents(const Network& network,
+                                                const std::filesystem::path& path,
+                                                const WriteOptions& options = {});
 
 /// The text that write_network would write. `options.format` is ignored.
 [[nodiscard]] std::string print_network(const Network& network, NetworkFormat format,

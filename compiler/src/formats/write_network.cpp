@@ -145,23 +145,18 @@ std::string print_network(const Network& network, NetworkFormat format,
   return text;
 }
 
-void check_writable(const Network& network, const std::filesystem::path& path,
-                    const WriteOptions& options) {
-  WriteOptions quiet = options;
-  if (quiet.note) quiet.note = [](const std::string&) {};
-  static_cast<void>(print_network(network, format_for(path, options), quiet));
-  const AtomicFile abandoned(path);
+std::string network_file_contents(const Network& network, const std::filesystem::path& path,
+                                  const WriteOptions& options) {
+  std::string text = print_network(network, format_for(path, options), options);
+  if (formats::has_gzip_extension(path)) text = bytes::gzip(text);
+  return text;
 }
 
 void write_network(const Network& network, const std::filesystem::path& path,
                    const WriteOptions& options) {
-  const std::string text = print_network(network, format_for(path, options), options);
+  const std::string contents = network_file_contents(network, path, options);
   AtomicFile file(path);
-  if (formats::has_gzip_extension(path)) {
-    file.write(bytes::gzip(text));
-  } else {
-    file.write(text);
-  }
+  file.write(contents);
   file.commit();
 }
 
