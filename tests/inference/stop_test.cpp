@@ -1,6 +1,7 @@
 // EvaluatorOptions::check_stop. The checks are spaced by counted work, so no test takes the time.
 
 #include <functional>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -46,6 +47,24 @@ class Stoppable {
   Thresholds thresholds_;
   Evaluator evaluator_;
 };
+
+TEST_CASE("samples that each weigh many terms can be stopped between them") {
+  constexpr std::size_t kStates = 4096;
+  Variable cause{"cause", {}, {}, std::vector(kStates, 1.0 / kStates)};
+  for (std::size_t i = 0; i < kStates; ++i) cause.states.push_back(std::to_string(i));
+  const Variable sign{"sign", {"yes", "no"}, {VariableId{0}}, std::vector(2 * kStates, 0.5)};
+  const Network network("", {cause, sign});
+  const Circuit circuit = compile(network, {.effort = 0, .sparse_layers = SparseLayers::kNever});
+  const Query query = Query(network).observe("sign", "yes");
+  const auto checks_for = [&](std::size_t rows) {
+    int checks = 0;
+    const Thresholds thresholds{.between_stop_checks = kStates};
+    std::vector<State> samples(rows * network.size());
+    (void)Evaluator(circuit, {1, [&] { ++checks; }, &thresholds}).sample(query, samples, 0);
+    return checks;
+  };
+  REQUIRE(checks_for(21) - checks_for(1) >= 20);
+}
 
 TEST_CASE("one long pass can be stopped, and the next query has its usual bits") {
   Random random(1);

@@ -12,7 +12,8 @@
 
 namespace fulldo::runtime {
 
-void Decoder::decode(std::span<State> states, Random* random) const {
+std::size_t Decoder::decode(std::span<State> states, Random* random) const {
+  std::size_t weighed = 0;
   for (const Decision& decision : decisions_) {
     const double* a = memory_.at(decision.left);
     const double* b = memory_.at(decision.right);
@@ -43,6 +44,7 @@ void Decoder::decode(std::span<State> states, Random* random) const {
     do {
       const double term = value();
       total += term;
+      ++weighed;
       if (term > largest) chosen = terms.out;
       largest = std::max(largest, term);
     } while (terms.advance());
@@ -61,6 +63,7 @@ void Decoder::decode(std::span<State> states, Random* random) const {
       rest /= axis.extent;
     }
   }
+  return weighed;
 }
 
 }  // namespace fulldo::runtime

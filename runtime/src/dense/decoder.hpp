@@ -20,8 +20,9 @@ class Decoder {
       : decisions_(decisions), memory_(memory), is_extended_(is_extended) {}
 
   /// Sets the `states` of the variables that have an axis. It draws each term in proportion to its
-  /// value, or without `random` takes the first of the largest. P(e) must not be 0.
-  void decode(std::span<State> states, Random* random) const;
+  /// value, or without `random` takes the first of the largest. P(e) must not be 0. Returns how
+  /// many terms it weighed.
+  std::size_t decode(std::span<State> states, Random* random) const;
 
  private:
   std::span<const Decision> decisions_;

@@ -149,7 +149,9 @@ void DenseEngine::decode_best(const Row& row, std::span<const std::uint32_t> ask
 
 void DenseEngine::decode_sample(const Row& row, Random& random, std::span<State> out) {
   FULLDO_ASSERT(current_key_.task == Task::kSample);
-  Decoder(current_->passes.decisions(), memory_, is_extended_).decode(states_, &random);
+  const Decoder decoder(current_->passes.decisions(), memory_, is_extended_);
+  // A term takes a cycle at least, and on a wide plan a sample weighs a great many.
+  stop_.count(static_cast<double>(decoder.decode(states_, &random)));
   for (std::uint32_t variable = 0; variable < out.size(); ++variable) {
     if (current_->projection.needs(variable)) {
       out[variable] = decoded_state(row, variable);
