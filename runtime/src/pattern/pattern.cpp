@@ -58,8 +58,13 @@ void Pattern::begin_list(Task task, bool asks_all) {
 
 void Pattern::set_task(Task task, Asked asked) {
   const auto is_same = [](VariableId id, std::uint32_t variable) { return index(id) == variable; };
-  if (task == key_.task && asked.empty() == asks_all() &&
-      (asked.empty() || std::ranges::equal(asked, asked_, is_same))) {
+  const bool is_same_list =
+      asked.empty() == asks_all() && (asked.empty() || std::ranges::equal(asked, asked_, is_same));
+  if (is_same_list && task == key_.task) return;
+  // Two tasks that take turns over one list each find their work again.
+  if (is_same_list && traits_.asks && traits_of(task).asks) {
+    key_.task = task;
+    traits_ = traits_of(task);
     return;
   }
   // If the list is refused, the part that was read has a key of its own, so no work is mistaken.
