@@ -151,6 +151,25 @@ TEST_CASE("shrinking finds the discount's sign, and errs less than counting") {
   CHECK(std::sqrt(squares[1] / squares[0]) <= 0.9);
 }
 
+TEST_CASE("a rare row whose cases all go against the rest of its table keeps to them") {
+  // Y is likely only if all of five causes are present, and few cases have that.
+  std::vector<Variable> variables;
+  Variable effect{"Y", {"no", "yes"}, {}, std::vector(64, 0.5)};
+  for (std::uint32_t i = 0; i < 5; ++i) {
+    variables.push_back({"X" + std::to_string(i), {"no", "yes"}, {}, {0.5, 0.5}});
+    effect.parents.push_back(VariableId{i});
+  }
+  variables.push_back(effect);
+  const Network network("all causes", variables);
+  std::vector<double> entries(10, 1000);
+  for (int row = 0; row < 31; ++row) entries.insert(entries.end(), {54, 6});
+  entries.insert(entries.end(), {0, 12});
+  const Network fitted = fit_counts(network, Counts::of_complete_cases(network, entries));
+  const std::vector<double>& table = fitted.variables().back().parameters;
+  CHECK(table.back() > 0.95);
+  CHECK(table[1] == Catch::Approx(0.1).margin(0.01));
+}
+
 TEST_CASE("with gaps the fit has the same bits at any thread count, and gaps count for less") {
   const Network truth = example("sprinkler.bif");
   const std::vector<State> cells = draw_cases(compile(truth), 3000, 0, 0.3);

@@ -4,6 +4,10 @@
 // counts is a fair test at each strength. The result averages all these pairs by their likelihood.
 // A table that follows its logit is pulled close to it, and an erratic one is left to its counts.
 //
+// A table can follow its target in all rows but one, such as the row in which every cause is
+// present. So a row whose own cases speak against the target is left to them, as an exception. The
+// strengths are judged without that, so that one exception leaves doubt about the rows without data.
+//
 // The constants were chosen by the error in effects, on samples of 2,000 rows from churn, alarm,
 // child, hailfinder, win95pts and sachs.
 
@@ -31,6 +35,12 @@ constexpr std::size_t kMostFolds = 8;
 /// Inference spreads crumbs over every row. Rows with less take no part in choosing the prior.
 constexpr double kLeastCases = 1e-3;
 
+/// The prior chance that a row is an exception. Against 0, the error in effects is within 1% on nine
+/// networks, and intervals cover 94% in place of 82% on andes. No other value was tried.
+constexpr double kExceptionChance = 0.02;
+/// An exception's prior is uniform, and this strong.
+constexpr double kExceptionStrength = 1;
+
 enum class Target : std::uint8_t { kUniform, kPooled, kLogit };
 
 struct Recipe {
@@ -51,11 +61,38 @@ struct OwnCounts {
   std::size_t row = 0;
   double total = 0;
   std::vector<double> shares;
+  /// The log-likelihood of the counts if the row is an exception.
+  double as_exception = 0;
 };
+
+/// ln Γ(base + count) − ln Γ(base). Below one case it is linear, or a crumb of a count would cost a
+/// small base as much as a whole case does.
+double log_rising(double base, double count) {
+  if (count <= 1) return count * std::log(base);
+  int sign = 0;  // std::lgamma writes a global.
+  return ::lgamma_r(base + count, &sign) - ::lgamma_r(base, &sign);
+}
+
+double log_likelihood(const OwnCounts& own, std::span<const double> target, double strength) {
+  double sum = -log_rising(strength, own.total);
+  for (std::size_t v = 0; v < target.size(); ++v) {
+    if (own.shares[v] > 0 && target[v] > 0)
+      sum += log_rising(strength * target[v], own.total * own.shares[v]);
+  }
+  return sum;
+}
+
+/// Over the states that the row allows.
+void write_uniform(const Variable& variable, std::size_t row, std::span<double> out) {
+  const auto given = std::span(variable.parameters).subspan(row * out.size(), out.size());
+  const double share = 1 / static_cast<double>(out.size() - std::ranges::count(given, 0.0));
+  for (std::size_t v = 0; v < out.size(); ++v) out[v] = given[v] > 0 ? share : 0;
+}
 
 std::vector<OwnCounts> own_counts(const Variable& variable, const TableCounts& counts) {
   const std::size_t width = variable.states.size();
   std::vector<OwnCounts> rows;
+  std::vector<double> uniform(width);
   for (std::size_t row = 0; row < counts.rows.size(); ++row) {
     if (counts.rows[row] < kLeastCases) continue;
     const std::span<const double> entries = counts.entries.subspan(row * width, width);
@@ -67,6 +104,8 @@ std::vector<OwnCounts> own_counts(const Variable& variable, const TableCounts& c
     if (sum == 0) continue;
     for (double& share : shares) share /= sum;
     rows.push_back({row, counts.rows[row], std::move(shares)});
+    write_uniform(variable, row, uniform);
+    rows.back().as_exception = log_likelihood(rows.back(), uniform, kExceptionStrength);
   }
   return rows;
 }
@@ -77,29 +116,25 @@ std::size_t fold_of(std::size_t row, std::size_t folds) {
   return (row + Random(row / folds).bits() % folds) % folds;
 }
 
-/// ln Γ(base + count) − ln Γ(base). Below one case it is linear, or a crumb of a count would cost a
-/// small base as much as a whole case does.
-double log_rising(double base, double count) {
-  if (count <= 1) return count * std::log(base);
-  int sign = 0;  // std::lgamma writes a global.
-  return ::lgamma_r(base + count, &sign) - ::lgamma_r(base, &sign);
-}
-
 struct Candidate {
   /// Fitted to all rows.
   Logit target;
   /// The log-likelihood at each strength, until weigh() makes it the share in the average.
   ByStrength weights{};
+  /// For each row with data, the chance at each strength that it is an exception.
+  std::vector<ByStrength> exceptions{};
 };
 
-void add_log_likelihood(const OwnCounts& own, std::span<const double> target, ByStrength& sums) {
+/// Adds a row's log-likelihood at each strength, and returns the chances that it is an exception.
+ByStrength judge_row(const OwnCounts& own, std::span<const double> target, ByStrength& sums) {
+  ByStrength chances{};
   for (std::size_t s = 0; s < kStrengths.size(); ++s) {
-    sums[s] -= log_rising(kStrengths[s], own.total);
-    for (std::size_t v = 0; v < target.size(); ++v) {
-      if (own.shares[v] > 0 && target[v] > 0)
-        sums[s] += log_rising(kStrengths[s] * target[v], own.total * own.shares[v]);
-    }
+    const double as_usual = log_likelihood(own, target, kStrengths[s]);
+    sums[s] += as_usual;
+    if (kStrengths[s] <= kExceptionStrength) continue;
+    chances[s] = kExceptionChance / (kExceptionChance + (1 - kExceptionChance) * std::exp(as_usual - own.as_exception));
   }
+  return chances;
 }
 
 Candidate try_recipe(const Variable& variable, const Terms& terms, const Recipe& recipe,
@@ -115,15 +150,16 @@ Candidate try_recipe(const Variable& variable, const Terms& terms, const Recipe&
     return Logit(variable, terms, others, recipe.penalty);
   };
   Candidate candidate{fit_without(folds)};
+  candidate.exceptions.resize(rows.size());
   std::vector<double> target(width);
   for (std::size_t fold = 0; fold < folds; ++fold) {
     const auto is_held_out = [&](const OwnCounts& own) { return fold_of(own.row, folds) == fold; };
     if (std::ranges::none_of(rows, is_held_out)) continue;
     const Logit others = fit_without(fold);
-    for (const OwnCounts& own : rows) {
-      if (!is_held_out(own)) continue;
-      others.predict(own.row, target);
-      add_log_likelihood(own, target, candidate.weights);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (!is_held_out(rows[i])) continue;
+      others.predict(rows[i].row, target);
+      candidate.exceptions[i] = judge_row(rows[i], target, candidate.weights);
     }
   }
   return candidate;
@@ -147,36 +183,50 @@ void weigh(std::span<Candidate> candidates, double least_strength, double most_s
   }
 }
 
+/// What a row's counts, its target and the uniform row are each multiplied by in its mean.
+struct Blend {
+  double of_entries = 0;
+  double of_target = 0;
+  double of_uniform = 0;
+
+  /// A weak prior is weakened further, and its target blended with the uniform row, both by
+  /// s / (s + 1). In an erratic table real rows are sharper than a Dirichlet's, and the rare ones
+  /// are often faults, of which the common rows say nothing.
+  void add(double weight, double cases, double nominal_strength, bool has_target) {
+    const double trust = nominal_strength / (nominal_strength + 1);
+    const double strength = nominal_strength * trust;
+    const double scale = weight / (cases + strength);
+    const double toward_target = has_target ? trust : 0;
+    of_entries += scale;
+    of_target += scale * strength * toward_target;
+    of_uniform += scale * strength * (1 - toward_target);
+  }
+};
+
 /// Adds the candidate's share of each row's mean.
-///
-/// A weak prior is weakened further, and its target blended with the uniform row, both by
-/// s / (s + 1). In an erratic table real rows are sharper than a Dirichlet's, and the rare ones are
-/// often the exceptions, such as faults, of which the common rows say nothing.
 void add_share(const Variable& variable, const Candidate& candidate, const TableCounts& counts,
-               std::span<double> table) {
+               std::span<const OwnCounts> rows, std::span<double> table) {
   const std::size_t width = variable.states.size();
   std::vector<double> target(width);
+  std::vector<double> uniform(width);
+  std::size_t next = 0;
   for (std::size_t row = 0; row < counts.rows.size(); ++row) {
-    const std::span<const double> given =
-        std::span(variable.parameters).subspan(row * width, width);
     const std::span<const double> entries = counts.entries.subspan(row * width, width);
     const double total = std::accumulate(entries.begin(), entries.end(), 0.0);
-    double of_entries = 0;
-    double of_target = 0;
-    double of_uniform = 0;
+    const bool has_data = next < rows.size() && rows[next].row == row;
+    const ByStrength exceptions = has_data ? candidate.exceptions[next++] : ByStrength{};
+    Blend blend;
+    double as_exception = 0;
     for (std::size_t s = 0; s < kStrengths.size(); ++s) {
-      const double trust = kStrengths[s] / (kStrengths[s] + 1);
-      const double strength = kStrengths[s] * trust;
-      const double scale = candidate.weights[s] / (total + strength);
-      of_entries += scale;
-      of_target += scale * strength * trust;
-      of_uniform += scale * strength * (1 - trust);
+      blend.add(candidate.weights[s] * (1 - exceptions[s]), total, kStrengths[s], true);
+      as_exception += candidate.weights[s] * exceptions[s];
     }
-    of_uniform /= static_cast<double>(width - std::ranges::count(given, 0.0));
+    blend.add(as_exception, total, kExceptionStrength, false);
     candidate.target.predict(row, target);
+    write_uniform(variable, row, uniform);
     for (std::size_t v = 0; v < width; ++v) {
-      table[row * width + v] +=
-          of_entries * entries[v] + of_target * target[v] + (given[v] > 0 ? of_uniform : 0);
+      table[row * width + v] += blend.of_entries * entries[v] + blend.of_target * target[v] +
+                                blend.of_uniform * uniform[v];
     }
   }
 }
@@ -207,7 +257,7 @@ ShrunkTable shrink(const Network& network, VariableId id, const TableCounts& cou
   ShrunkTable table{std::vector<double>(variable.parameters.size())};
   double scatter = 0;
   for (const Candidate& candidate : candidates) {
-    add_share(variable, candidate, counts, table.parameters);
+    add_share(variable, candidate, counts, rows, table.parameters);
     for (std::size_t s = 0; s < kStrengths.size(); ++s)
       scatter += candidate.weights[s] / (kStrengths[s] + 1);
   }
