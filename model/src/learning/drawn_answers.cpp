@@ -56,7 +56,7 @@ std::optional<std::vector<Interval>> circuit_intervals(
   }
   Resources allowed = resources;
   allowed.threads =
-      threads_within(model.max_memory_bytes(), circuit->workspace_bytes(), resources.threads);
+      threads_within(model.max_memory_bytes(), thread_bytes(*circuit), resources.threads);
   const auto under = [&](const Network& drawn) {
     Evaluator evaluator(circuit->with_parameters(drawn));
     return answer(evaluator);
