@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from .errors import InputError, note
+from .errors import InputError
 
 Arcs = list[tuple[str, str]]
 
@@ -36,7 +36,7 @@ def networkx_parts(graph: Any) -> Parts:
     return parts
 
 
-def pyagrum_parts(graph: Any, headings: Sequence[str] | None) -> Parts:
+def pyagrum_parts(graph: Any) -> Parts:
     if hasattr(graph, "edges") and graph.edges():
         raise refuse_undirected()
     nodes = sorted(graph.nodes())
@@ -44,9 +44,6 @@ def pyagrum_parts(graph: Any, headings: Sequence[str] | None) -> Parts:
         names = {node: graph.variable(node).name() for node in nodes}
     elif hasattr(graph, "nameFromId") and all(graph.nameFromId(node) for node in nodes):
         names = {node: graph.nameFromId(node) for node in nodes}
-    elif headings is not None and nodes == list(range(len(headings))):
-        note("the graph's nodes have no names, so they are taken to be the columns, in order")
-        names = dict(enumerate(headings))
     else:
         raise InputError("the graph's nodes have no names; pass the BayesNet, as from learnBN()")
     arcs = [(names[cause], names[effect]) for cause, effect in sorted(graph.arcs())]
@@ -64,13 +61,13 @@ def listed_parts(arcs: Iterable[Any]) -> Parts:
     return Parts([], sorted(pairs) if isinstance(arcs, set | frozenset) else pairs, [], [])
 
 
-def foreign_graph(source: Any, headings: Sequence[str] | None) -> Parts:
-    """Only the arcs are taken, and not any tables. `headings` are those of the cases."""
+def foreign_graph(source: Any) -> Parts:
+    """Only the arcs are taken, and not any tables."""
     packages = {kind.__module__.partition(".")[0].lower() for kind in type(source).__mro__}
     if "networkx" in packages and hasattr(source, "is_directed"):
         return networkx_parts(source)
     if "pyagrum" in packages and hasattr(source, "arcs") and not hasattr(source, "utility"):
-        return pyagrum_parts(source, headings)
+        return pyagrum_parts(source)
     if isinstance(source, Iterable) and not isinstance(source, dict | bytes):
         return listed_parts(source)
     raise TypeError(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike
@@ -12,7 +12,7 @@ from . import _core
 from ._arguments import Names, as_bytes, as_tuple
 from ._cases import column_values
 from ._foreign_graphs import foreign_graph
-from ._frames import headings_of, is_frame, is_pandas
+from ._frames import is_frame, is_pandas
 from .errors import InputError
 from .models import Model, model_of
 from .pictures import Picture
@@ -21,9 +21,7 @@ from .results import AdjustmentCheck
 Bins = int | Mapping[str, int | Iterable[float]]
 
 
-def outline_of(
-    source: Any, max_memory: float | str | None, headings: Sequence[str] | None = None
-) -> Model:
+def outline_of(source: Any, max_memory: float | str | None) -> Model:
     """A model with the source's arcs. It has states only if the source gives them."""
     limit = as_bytes(max_memory)
     if isinstance(source, Graph | Model):
@@ -37,7 +35,7 @@ def outline_of(
         return model_of(_core.graph_in_text(source, limit))
     if isinstance(source, str | os.PathLike):
         return model_of(_core.graph_in_file(source, limit))
-    parts = foreign_graph(source, headings)
+    parts = foreign_graph(source)
     if not parts.variables and not parts.arcs:
         raise InputError("the graph has no variables; give arcs such as [('Rain', 'Wet')]")
     return model_of(_core.graph_of(*parts, limit))
@@ -139,11 +137,11 @@ def learn(
             they are a column's values in their natural order, or a categorical's categories.
         bins: How to cut numeric columns: at most this many states for any of them, or for some
             variables a number of intervals or the points to cut at. By default a column with more
-            than 12 values is cut into 5.
+            than 12 values is cut into 5, or more for a cause with thousands of cases.
 
     The other arguments are those of `Model.learn` and `read`.
     """
-    model = outline_of(graph, max_memory, headings_of(cases) if is_frame(cases) else None)
+    model = outline_of(graph, max_memory)
     if _core.is_graph(model._engine) or bins is not None:
         if not is_frame(cases):
             raise TypeError(

@@ -45,6 +45,14 @@ def test_every_kind_of_graph_and_of_table_gives_the_same_fit(days, tmp_path):
         fulldo.learn(ARCS, days.value_counts().reset_index())
 
 
+def test_numbered_nodes_are_not_taken_for_the_columns(days):
+    graph = pyagrum.DAG()
+    graph.addNodes(3)
+    graph.addArc(0, 1)
+    with pytest.raises(fulldo.InputError, match="names"):
+        fulldo.learn(graph, days)
+
+
 @pytest.mark.parametrize(
     ("graph", "message"),
     [
