@@ -36,6 +36,10 @@ void print_error(std::string_view message) { print_line("error", message); }
 
 void print_note(std::string_view message) { print_line("note", spell_settings(message, as_flag)); }
 
+void print_summary(std::string_view message) {
+  if (isatty(STDERR_FILENO) != 0) print_line("done", message);
+}
+
 void erase_progress() {
   if (progress_is_showing.exchange(false)) write_to_standard_error("\r\x1b[K");
 }

@@ -9,6 +9,8 @@ namespace fulldo::cli {
 /// These write one printable line to standard error. A note may have settings marked in it.
 void print_error(std::string_view message);
 void print_note(std::string_view message);
+/// Says what was done, if standard error is a terminal.
+void print_summary(std::string_view message);
 
 /// Removes the progress line, if one is showing. Safe in a signal handler.
 void erase_progress();

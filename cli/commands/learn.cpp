@@ -16,6 +16,7 @@
 #include "fulldo/fitting.hpp"
 #include "fulldo/graph.hpp"
 #include "fulldo/score.hpp"
+#include "model/front/numbers.hpp"
 
 namespace fulldo::cli {
 namespace {
@@ -96,6 +97,18 @@ void write_report(Output& output, const Learned& learned, double weight, std::si
   json.finish();
 }
 
+std::string summary_of(const Learned& learned, const CaseTally& tally,
+                       const std::optional<Score>& held_out) {
+  using front::format_count;
+  const auto variables = static_cast<double>(learned.network.size());
+  const auto iterations = static_cast<double>(learned.log_likelihoods.size() - 1);
+  std::string text = fmt::format("fitted {} to {}", format_count(variables, "variable"),
+                                 format_count(tally.weight(), "case"));
+  if (tally.kept() > 0) text += fmt::format(" in {} of EM", format_count(iterations, "iteration"));
+  if (held_out) text += fmt::format(", with {} set aside", format_count(held_out->cases, "case"));
+  return text;
+}
+
 void run_learn(Request& request) {
   request.allow_graph();
   const Settings& settings = request.plain_settings();
@@ -144,6 +157,7 @@ void run_learn(Request& request) {
     output.write(page_of(learned.network, *held_out));
   }
   output.commit();
+  print_summary(summary_of(learned, tally, held_out));
 }
 
 void run_score(Request& request) {
@@ -182,7 +196,7 @@ Command learn_command() {
           .add_output("The network to write, or a .fdc circuit; .gz compresses a network", true)
           .add({"to", SettingKind::kText, "NAME", "Default: by the file's extension"})
           .add({"bins", SettingKind::kTexts, "N",
-                "Cut numeric columns: N, V=N or V=x,y,... Default: into 5, past 12 values"})
+                "Cut numeric columns: N, V=N or V=x,y,... Default: 5 or more, past 12 values"})
           .add({"prior", SettingKind::kAmount, "X",
                 "Add X to every count, in place of shrinking thin rows. 0 is plain counting"})
           .add({"holdout", SettingKind::kFraction, "SHARE",

@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import struct
+import subprocess
 import termios
 import unittest
 
@@ -12,6 +13,14 @@ from harness import HOSTILE_NAMES, CommandTest, hostile_network, printable, star
 
 EFFECTS = "effects churn.bif --outcome Cancels=yes"
 STYLE = re.compile(r"\x1b\[(0|1|36)m")
+
+
+def read_to_end(reader, writer):
+    os.write(writer, b"\0")
+    seen = b""
+    while not seen.endswith(b"\0"):
+        seen += os.read(reader, 4096)
+    return seen[:-1]
 
 
 class Terminal(CommandTest):
@@ -24,11 +33,7 @@ class Terminal(CommandTest):
         self.call(
             line, stdout=writer, env={**os.environ, "TERM": "xterm", "NO_COLOR": "", **variables}
         )
-        os.write(writer, b"\0")
-        seen = b""
-        while not seen.endswith(b"\0"):
-            seen += os.read(reader, 4096)
-        return seen[:-1].decode().replace("\r\n", "\n")
+        return read_to_end(reader, writer).decode().replace("\r\n", "\n")
 
     def test_only_a_terminal_that_wants_colour_gets_it(self):
         piped, coloured = self.text(EFFECTS), self.shown(EFFECTS)
@@ -37,6 +42,17 @@ class Terminal(CommandTest):
         self.assertEqual(STYLE.sub("", coloured), piped)
         self.assertEqual(self.shown(EFFECTS, NO_COLOR="1"), piped)
         self.assertEqual(self.shown(EFFECTS, TERM="dumb"), piped)
+
+    def test_learn_tells_a_terminal_what_it_did(self):
+        self.write("c.csv", "Season,Rain,NumCases\nsummer,no,1200\nwinter,yes,34\n")
+        self.write("g.dot", "digraph { Season -> Rain }")
+        line = "learn g.dot --cases c.csv -o m.bif"
+        self.assertEqual(self.call(line).stderr, "")
+        reader, writer = pty.openpty()
+        self.addCleanup(os.close, reader)
+        self.addCleanup(os.close, writer)
+        subprocess.run(self.command(line), cwd=self.folder, stderr=writer, check=True)
+        self.assertIn(b"fitted 2 variables to 1,234 cases", read_to_end(reader, writer))
 
     def test_a_table_fits_the_width_and_loses_no_number(self):
         numbers = re.compile(r"[-+]?\d+\.\d+")
