@@ -141,7 +141,8 @@ class Deciding(Diagrams):
             value: In place of `outcome`, `{variable: {state: amount}}`, or the name of a variable
                 whose states are numbers. Plans rank by the expected sum, less their cost.
             order: Whether the goal should "rise" or "fall".
-            levers: As in `effects`. By default those with a cost, or else every cause of the goal.
+            levers: As in `effects`. By default those with a cost, or else every cause of the goal
+                that is not a logic gate.
             costs: `{variable: {state: cost}}`, or `{variable: cost}` for every state.
             actions: A CSV file with the columns `lever`, `state` and `cost`.
             budget: What a plan may cost.

@@ -169,6 +169,11 @@ class ImportanceTest(TreeTest):
         self.assertEqual(set(best["do"]), {"PumpB", "Diesel"})
         self.assert_near(best["value"], chance({"Top": True}, {"PumpB": False, "Diesel": False}))
 
+    def test_no_gate_is_offered_as_a_repair_unless_it_is_named(self):
+        line = f"decide {COOLING} --outcome Top=failed --fall"
+        self.assertEqual({name for plan in self.json(line)["plans"] for name in plan["do"]}, set(P))
+        self.assertEqual(self.json(line, "Trains")["plans"][0]["do"], {"Trains": "ok"})
+
     def test_any_network_with_an_outcome(self):
         self.refuses("importance sprinkler.bif", "--outcome Y=y")
         row = self.json("importance sprinkler.bif Rain --outcome Slippery=yes")["importance"][

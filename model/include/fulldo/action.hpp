@@ -18,6 +18,11 @@ struct Action {
   bool operator==(const Action&) const = default;
 };
 
+/// Forcing a logic gate is nothing that anyone can do, so only its inputs are levers by default.
+[[nodiscard]] inline bool is_logic_gate(const Variable& variable) {
+  return variable.mechanism == Mechanism::kLogic && !variable.parents.empty();
+}
+
 /// Each state that `levers` allow, at no cost.
 [[nodiscard]] std::vector<Action> actions_on(const Network& network, const Levers& levers);
 

@@ -20,7 +20,7 @@ struct Preparation;
 }  // namespace deciding
 
 struct DecideOptions {
-  /// Empty means every state of every cause of the goal.
+  /// Empty means every state of every cause of the goal, except for logic gates.
   std::vector<Action> actions;
   Direction direction = Direction::kRaise;
   /// What a plan may cost, and how many actions it may have. With neither, it has at most one.

@@ -80,6 +80,7 @@ SearchRules rules_for(const Network& network, const Goal& goal, const GoalEvent&
   if (rules.actions.empty()) {
     std::set<VariableId> levers(rules.causes.begin(), rules.causes.end());
     for (const VariableId id : rules.goal_variables) levers.erase(id);
+    std::erase_if(levers, [&](VariableId id) { return is_logic_gate(network[id]); });
     rules.actions = actions_on(network, std::vector(levers.begin(), levers.end()));
   }
   rules.sign = options.direction == Direction::kRaise ? 1 : -1;

@@ -60,9 +60,4 @@ struct Scene {
 [[nodiscard]] std::vector<bool> leading_to_findings(const Query& query,
                                                     std::vector<VariableId> more = {});
 
-/// Forcing a logic gate is nothing that anyone can do, so only its inputs are levers by default.
-[[nodiscard]] inline bool is_logic_gate(const Variable& variable) {
-  return variable.mechanism == Mechanism::kLogic && !variable.parents.empty();
-}
-
 }  // namespace fulldo::pictures
