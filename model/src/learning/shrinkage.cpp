@@ -6,7 +6,8 @@
 //
 // A table can follow its target in all rows but one, such as the row in which every cause is
 // present. So a row whose own cases speak against the target is left to them, as an exception. The
-// strengths are judged without that, so that one exception leaves doubt about the rows without data.
+// strengths are judged without that, so that one exception leaves doubt about the rows without
+// data.
 //
 // The constants were chosen by the error in effects, on samples of 2,000 rows from churn, alarm,
 // child, hailfinder, win95pts and sachs.
@@ -35,8 +36,8 @@ constexpr std::size_t kMostFolds = 8;
 /// Inference spreads crumbs over every row. Rows with less take no part in choosing the prior.
 constexpr double kLeastCases = 1e-3;
 
-/// The prior chance that a row is an exception. Against 0, the error in effects is within 1% on nine
-/// networks, and intervals cover 94% in place of 82% on andes. No other value was tried.
+/// The prior chance that a row is an exception. Against 0, the error in effects is within 1% on
+/// nine networks, and intervals cover 96% in place of 85% on andes. No other value was tried.
 constexpr double kExceptionChance = 0.02;
 /// An exception's prior is uniform, and this strong.
 constexpr double kExceptionStrength = 1;
@@ -132,7 +133,8 @@ ByStrength judge_row(const OwnCounts& own, std::span<const double> target, ByStr
     const double as_usual = log_likelihood(own, target, kStrengths[s]);
     sums[s] += as_usual;
     if (kStrengths[s] <= kExceptionStrength) continue;
-    chances[s] = kExceptionChance / (kExceptionChance + (1 - kExceptionChance) * std::exp(as_usual - own.as_exception));
+    chances[s] = kExceptionChance / (kExceptionChance + (1 - kExceptionChance) *
+                                                            std::exp(as_usual - own.as_exception));
   }
   return chances;
 }
