@@ -186,7 +186,7 @@ def expected_counts(
     engine: Engine, cases: _Cases, threads: int, /
 ) -> tuple[_Floats, float, _Floats]: ...
 def fit(
-    engine: Engine, counts: _Floats, record: _Floats | None, prior: float | None, threads: int, /
+    engine: Engine, counts: _Floats, record: _Floats, prior: float | None, threads: int, /
 ) -> Engine: ...
 def learn(
     engine: Engine,

@@ -279,12 +279,12 @@ class ExpectedCounts:
     Attributes:
         counts: For each variable, an array shaped as its parameters.
         log_likelihood: Of those cases, under the tables that gave the counts.
-        record: What stands behind the counts, for `fit`. None means complete cases.
+        record: What stands behind the counts, for `fit`.
     """
 
     counts: Mapping[str, Floats]
     log_likelihood: float
-    record: Floats | None = dataclasses.field(default=None, repr=False)
+    record: Floats = dataclasses.field(repr=False)
 
     def __add__(self, other: ExpectedCounts | int) -> ExpectedCounts:
         if not isinstance(other, ExpectedCounts):
@@ -292,7 +292,7 @@ class ExpectedCounts:
         if self.shapes() != other.shapes():
             raise InputError("these counts are of different networks, so they cannot be added")
         total = {name: counts + other.counts[name] for name, counts in self.counts.items()}
-        record = None if self.record is None or other.record is None else self.record + other.record
+        record = self.record + other.record
         return ExpectedCounts(total, self.log_likelihood + other.log_likelihood, record)
 
     __radd__ = __add__

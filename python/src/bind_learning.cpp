@@ -132,20 +132,19 @@ nb::tuple counts(Engine& engine, nb::handle cases, unsigned threads) {
   return nb::make_tuple(array_of(found.entries), found.log_likelihood, array_of(rest));
 }
 
-/// Without `rest`, the entries are taken to come from complete cases.
 Engine fit_step(const Engine& engine, nb::handle entries, nb::handle rest,
                 std::optional<double> prior, unsigned threads) {
   const Network& network = engine.network();
-  Counts found = Counts::of_complete_cases(network, Array<double>(entries).numbers());
-  if (!rest.is_none()) {
-    const Array<double> array(rest);
-    std::span<const double> numbers = array.numbers();
-    check_size("the array of counts", numbers.size(),
-               found.rows.size() + found.observed.size() + found.forced.size());
-    for (std::vector<double>* part : {&found.rows, &found.observed, &found.forced}) {
-      std::ranges::copy(numbers.first(part->size()), part->begin());
-      numbers = numbers.subspan(part->size());
-    }
+  Counts found = Counts::zero(network);
+  const Array<double> counted(entries);
+  found.entries.assign(counted.numbers().begin(), counted.numbers().end());
+  const Array<double> record(rest);
+  std::span<const double> numbers = record.numbers();
+  check_size("the array of counts", numbers.size(),
+             found.rows.size() + found.observed.size() + found.forced.size());
+  for (std::vector<double>* part : {&found.rows, &found.observed, &found.forced}) {
+    std::ranges::copy(numbers.first(part->size()), part->begin());
+    numbers = numbers.subspan(part->size());
   }
   const Call call(threads);
   return with_network(

@@ -160,11 +160,16 @@ TEST_CASE("a rare row whose cases all go against the rest of its table keeps to 
     effect.parents.push_back(VariableId{i});
   }
   variables.push_back(effect);
-  const Network network("all causes", variables);
-  std::vector<double> entries(10, 1000);
-  for (int row = 0; row < 31; ++row) entries.insert(entries.end(), {54, 6});
-  entries.insert(entries.end(), {0, 12});
-  const Network fitted = fit_counts(network, Counts::of_complete_cases(network, entries));
+  std::vector<State> cells;
+  std::vector<double> weights;
+  for (State cell = 0; cell < 64; ++cell) {
+    for (int bit = 6; bit-- > 0;) cells.push_back((cell >> bit) & 1);
+    weights.push_back(cell % 2 == 0 ? 54 : 6);
+  }
+  weights[62] = 0;
+  weights[63] = 12;
+  CaseTally tally = tally_of(Network("all causes", variables), cells, weights);
+  const Network fitted = fit(tally).network;
   const std::vector<double>& table = fitted.variables().back().parameters;
   CHECK(table.back() > 0.95);
   CHECK(table[1] == Catch::Approx(0.1).margin(0.01));

@@ -33,9 +33,6 @@ struct Counts {
   double log_likelihood = 0;
 
   [[nodiscard]] static Counts zero(const Network& network);
-  /// For entries that were counted elsewhere, from cases without gaps or interventions.
-  [[nodiscard]] static Counts of_complete_cases(const Network& network,
-                                                std::span<const double> entries);
   /// Throws Error for the counts of a network of another shape.
   Counts& operator+=(const Counts& other);
   /// For the network that they were counted for.

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <functional>
-#include <numeric>
 
 #include "circuits/support/checks.hpp"
 #include "fulldo/fitting.hpp"
@@ -13,23 +12,6 @@ Counts Counts::zero(const Network& network) {
     rows += variable.parameters.size() / variable.states.size();
   return {std::vector<double>(network.parameter_count()), std::vector<double>(rows),
           std::vector<double>(network.size()), std::vector<double>(network.state_count())};
-}
-
-Counts Counts::of_complete_cases(const Network& network, std::span<const double> entries) {
-  check_size("the array of counts", entries.size(), network.parameter_count());
-  Counts counts = zero(network);
-  std::ranges::copy(entries, counts.entries.begin());
-  auto row = counts.rows.begin();
-  for (std::size_t i = 0; i < network.size(); ++i) {
-    const Variable& variable = network.variables()[i];
-    const std::size_t width = variable.states.size();
-    for (std::size_t first = 0; first < variable.parameters.size(); first += width, ++row) {
-      *row = std::accumulate(entries.begin(), entries.begin() + std::ssize(variable.states), 0.0);
-      counts.observed[i] += *row;
-      entries = entries.subspan(width);
-    }
-  }
-  return counts;
 }
 
 Counts& Counts::operator+=(const Counts& other) {
