@@ -5,6 +5,7 @@ import os
 import pty
 import resource
 import signal
+import struct
 import subprocess
 import sys
 import time
@@ -79,6 +80,36 @@ class Process(CommandTest):
             )
             self.assertIn("cannot write 'old'", done.stderr)
             self.assertEqual((self.files(), self.read("old")), (before, OLD))
+
+    def test_a_replaced_file_keeps_its_access_list(self):
+        # Linux's own form: a version, and then a tag, the rights and a user for each entry.
+        entries = ((1, 6, -1), (2, 4, 12345), (4, 0, -1), (16, 4, -1), (32, 0, -1))
+        access = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *each) for each in entries)
+        old = self.folder / self.write("old", OLD)
+        try:
+            os.setxattr(old, "system.posix_acl_access", access)
+        except OSError as error:
+            self.skipTest(f"the file system has no access lists: {error}")
+        self.call("compile sprinkler.bif -o old")
+        self.assertGreater(len(self.read("old")), len(OLD))
+        self.assertEqual(os.getxattr(old, "system.posix_acl_access"), access)
+
+    def test_a_file_that_is_mounted_as_in_a_container_is_written_in_place(self):
+        self.write("outside", OLD * 10_000)
+        self.write("inside", "")
+        mounted = ["unshare", "-rm", "sh", "-c", 'mount --bind outside inside && exec "$@"', "sh"]
+        if subprocess.run([*mounted, "true"], cwd=self.folder, capture_output=True).returncode:
+            self.skipTest("this user cannot have mounts of its own")
+        self.call("compile sprinkler.bif -o plain")
+        before = self.files()
+        words = [*mounted, *self.command("compile sprinkler.bif -o inside")]
+        subprocess.run(words, cwd=self.folder, capture_output=True, check=True)
+        self.assertEqual((self.files(), self.read("outside")), (before, self.read("plain")))
+
+    def test_naming_the_file_behind_standard_output_appends_to_it(self):
+        with (self.folder / self.write("log", "earlier\n")).open("ab") as log:
+            self.call("convert sprinkler.bif --to bif -o log", stdout=log)
+        self.assertRegex(self.read("log").decode(), "^earlier\nnetwork ")
 
     def test_a_killed_writer_leaves_the_old_file_or_the_whole_new_one(self):
         def has_begun_to_write():

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "circuits/support/names.hpp"
+#include "fulldo/limits.hpp"
 #include "fulldo/make_network.hpp"
 #include "tests/catch.hpp"
 #include "tests/formats/checks.hpp"
@@ -44,6 +45,32 @@ TEST_CASE("validating a rescaled row again changes no bit") {
   for (double& entry : row) entry = std::exp(std::uniform_real_distribution(-9.0, 9.0)(random));
   const Network once = coin(row, {.normalize = true});
   check_same(coin(once.variables()[0].parameters), once);
+}
+
+TEST_CASE("a diagram, a formula and a caption built in code are validated") {
+  const Network good = garden();
+  std::vector<Variable> variables(good.variables().begin(), good.variables().end());
+  const auto refused = [&](const Description& description, const std::string& message) {
+    check_error([&] { Network("", variables, {}, description); }, Errc::kInvalidNetwork, message);
+  };
+  const VariableId sun = good.id("Sun");
+  refused({.caption = "\xFF"}, "must be UTF-8");
+  refused({.diagram = {.decisions = {{sun}, {sun}}}}, "'Sun' must be listed once");
+  refused({.diagram = {.decisions = {{sun, 1}}}}, "no more links than parents");
+  refused({.diagram = {.utilities = {{"Gain", {sun, sun}, {1, 2, 3, 4}}}}}, "'Sun' twice");
+  refused({.diagram = {.utilities = {{"Soil", {}, {1}}}}}, "'Soil' has the name of another node");
+
+  Formula deep = Formula::is(0);
+  for (std::size_t depth = 0; depth <= kMaxNesting; ++depth) {
+    Formula outer{Connective::kNot};
+    outer.operands.push_back(std::move(deep));
+    deep = std::move(outer);
+  }
+  variables.push_back(
+      {.name = "Deep", .states = {"no", "yes"}, .parents = {sun}, .mechanism = Mechanism::kLogic});
+  variables.back().formula = std::move(deep);
+  check_error([&] { Network("", std::move(variables)); }, Errc::kTooLarge,
+              "nests deeper than 1000");
 }
 
 TEST_CASE("a network built in code is validated too") {

@@ -6,6 +6,7 @@
 
 #include "tests/catch.hpp"
 #include "tests/inference/answers.hpp"
+#include "tests/inference/hardware.hpp"
 #include "tests/inference/routes.hpp"
 
 namespace fulldo::testing {
@@ -107,6 +108,20 @@ TEST_CASE("a batch that is cut between blocks has the bits of the whole") {
   const std::vector<Real> whole = ask_in_batch(evaluator, rows).joints;
   const std::vector<Real> rest = ask_in_batch(evaluator, std::span(rows).subspan(block)).joints;
   REQUIRE(std::ranges::equal(rest, std::span(whole).subspan(block * network.state_count())));
+}
+
+TEST_CASE("the routes of all the threads add up to the rows") {
+  Random random(3);
+  const Network network = random_network(random, {.min_variables = 8, .max_variables = 8});
+  const std::size_t rows = 20'000;
+  const std::vector<State> findings(rows * network.size(), kNone);
+  std::vector<Wide> evidence(rows);
+  with_threads(3, [&] {
+    Evaluator evaluator(compile(network), {.threads = 0});
+    evaluator.probability({rows, findings}, evidence);
+    const RouteCounts all = evaluator.routes();
+    CHECK(all.dense + all.covered + all.dense_in_lanes + all.tape + all.tape_in_lanes == rows);
+  });
 }
 
 }  // namespace

@@ -91,6 +91,41 @@ TEST_CASE("a progress callback can stop the compiler") {
   CHECK_THROWS_AS(compile(clique_network(random, 5, 20), {.progress = stop}), std::domain_error);
 }
 
+TEST_CASE("a gate whose helpers' tables would be too large is refused by name") {
+  Random random(1);
+  std::vector<Variable> variables{random_variable(random, {}, 2, {})};
+  variables.push_back(
+      random_variable(random, variables, 500, {variable_at(0)}, Mechanism::kNoisyMax));
+  CHECK(refusal([&] { (void)compile({"", variables}); }, "'v1' has 500 states") == Errc::kTooLarge);
+
+  constexpr std::uint32_t kOperands = 12'000;
+  variables[1] = {.name = "Vote",
+                  .states = {"no", "yes"},
+                  .parents = {variable_at(0)},
+                  .mechanism = Mechanism::kLogic};
+  variables[1].formula = Formula::at_least(kOperands / 2, std::vector(kOperands, Formula::is(0)));
+  CHECK(refusal([&] { (void)compile({"", variables}); }, "'Vote' counts too high") ==
+        Errc::kTooLarge);
+}
+
+TEST_CASE("a refusal to maximise says to ask for fewer variables") {
+  Random random(1);
+  const Network network = clique_network(random, 10, 4);
+  Scope scope(network.size());
+  for (std::size_t member = 0; member < 10; ++member) scope[member].maximised = true;
+  const CompileOptions options{
+      .scope = scope, .effort = 0, .max_memory_bytes = 2'000'000, .max_work = 0};
+  CHECK(refusal([&] { (void)compile(network, options); }, "of fewer variables") == Errc::kTooLarge);
+}
+
+TEST_CASE("a circuit of sparse layers alone takes no other parameters") {
+  Random random(1);
+  const Circuit circuit =
+      compile(clique_network(random, 2, 3), {.sparse_layers = SparseLayers::kAlone});
+  CHECK(refusal([&] { (void)circuit.with_parameters(circuit.network()); }, "only sparse layers") ==
+        Errc::kOutOfScope);
+}
+
 /// Variables of 2, 3, 3 and 2 states.
 struct SmallCircuit {
   Random random{1};
@@ -116,6 +151,16 @@ TEST_CASE_METHOD(SmallCircuit, "buffers of the wrong size are refused") {
   refusal([&] { evaluator.joints(query.batch(), evidence, wides); });
   refusal([&] { evaluator.sweep(query.batch(), wides, states); });
   refusal([&] { evaluator.sweep(query.batch(), evidence, doubles, Scale::kLog); });
+}
+
+TEST_CASE_METHOD(SmallCircuit, "an evaluator that was moved, or refused a part, answers whole") {
+  query.observe("v3", "s0");
+  const Real expected = to_real(evaluator.probability(query));
+  refusal([&] { evaluator.sum_of_slices(Question::kDerivatives, query, {}); }, "derivatives whole");
+  refusal([&] { evaluator.sum_of_slices(Question::kSweep, query, {0, 2}); }, "buffer");
+  Evaluator moved(std::move(evaluator));
+  evaluator = std::move(moved);
+  CHECK(to_real(evaluator.probability(query)) == expected);
 }
 
 TEST_CASE_METHOD(SmallCircuit, "a malformed batch is refused") {

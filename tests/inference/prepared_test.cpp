@@ -192,6 +192,9 @@ TEST_CASE("a prepared query refuses what an evaluator would", "[prepared]") {
   }
   CHECK_THROWS_AS(prepared.run(std::array{0, 0}, out), Error);
   CHECK_THROWS_AS(prepared.run(std::array{0}, std::span(out).first(1)), Error);
+  PreparedQuery moved(std::move(prepared));
+  prepared = std::move(moved);
+  CHECK(prepared.state_count() == 1);
   CHECK(prepared.run(std::array{0}, out).value() == kWetChance);
 
   CHECK_THROWS_WITH(PreparedQuery(circuit, {.observed = {kWetId, kWetId}}),

@@ -8,6 +8,7 @@
 #include "fulldo/query.hpp"
 #include "tests/catch.hpp"
 #include "tests/inference/generators.hpp"
+#include "tests/inference/refusal.hpp"
 
 namespace fulldo::testing {
 namespace {
@@ -69,6 +70,25 @@ TEST_CASE("a compile that is stopped leaves the model usable") {
       .progress = [](std::string_view, double) { throw std::runtime_error("stop"); }};
   CHECK_THROWS_AS(model.circuit_for(need, stopping), std::runtime_error);
   CHECK(is_general(model.circuit_for(need).scope()));
+}
+
+TEST_CASE("only the gates that are named get full tables, and only if those fit") {
+  Random random(0);
+  std::vector<Variable> variables;
+  std::vector<VariableId> causes;
+  while (causes.size() < 16) {
+    causes.push_back(variable_at(variables.size()));
+    variables.push_back(random_variable(random, variables, 2, {}));
+  }
+  variables.push_back(random_variable(random, variables, 2, {causes[0]}, Mechanism::kNoisyMax));
+  variables.push_back(random_variable(random, variables, 2, causes, Mechanism::kNoisyMax));
+  const CompiledModel model({Network("", variables)}, 4'000'000);
+
+  const Network expanded = model.with_full_tables({{variable_at(16)}}).network();
+  CHECK(expanded[variable_at(16)].mechanism == Mechanism::kTable);
+  CHECK(expanded[variable_at(17)].mechanism == Mechanism::kNoisyMax);
+  CHECK(refusal([&] { (void)model.with_full_tables(); }, "full table of the gate 'v17'") ==
+        Errc::kTooLarge);
 }
 
 TEST_CASE("threads that share a model get the answers of one") {

@@ -46,11 +46,8 @@ class AnswerWriter {
         answers_(factors),
         sometimes_pinned_(factors.visible) {}
 
-  /// For the pattern's own row.
-  void write(const Row& row, const Results& results, const Output& output, std::size_t row_number) {
-    write(pattern_, row, results, output, row_number);
-  }
-  /// For any row of a cover, unless it is a sweep. Reachability takes the row's own pattern.
+  /// For the pattern's own row, or for any row of a cover unless it is a sweep. Reachability takes
+  /// the row's own pattern.
   void write(const Pattern& cover, const Row& row, const Results& results, const Output& output,
              std::size_t row_number);
 

@@ -14,7 +14,6 @@ class RowReader {
       : circuit_(circuit), pattern_(circuit), cover_(circuit), scope_check_(circuit) {}
 
   [[nodiscard]] Pattern& pattern() { return pattern_; }
-  [[nodiscard]] const Pattern& pattern() const { return pattern_; }
 
   /// Throws Error, which names the row, for a bad state or likelihood or a query outside the scope.
   void read(const Batch& batch, std::size_t number);
