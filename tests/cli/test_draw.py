@@ -5,7 +5,15 @@ import re
 import unittest
 import xml.etree.ElementTree as ET
 
-from harness import HOSTILE_NAMES, CommandTest, hostile_network, printable, star, wide_network
+from harness import (
+    HOSTILE_NAMES,
+    CommandTest,
+    hostile_network,
+    printable,
+    roots,
+    star,
+    wide_network,
+)
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -110,6 +118,23 @@ class Draw(CommandTest):
         done = self.call("draw sprinkler.bif -o out.svg", env=bare, status=1)
         self.assertIn("install the package graphviz", done.stderr)
         self.assertNotIn("out.svg", self.files())
+
+    def test_a_graphviz_that_fails_is_reported_and_leaves_no_file(self):
+        stand_in = {**os.environ, "PATH": str(self.folder)}
+        for script, message in (("echo no fonts >&2; exit 1", "no fonts"), ("echo hi", "no SVG")):
+            (self.folder / self.write("dot", f"#!/bin/sh\n{script}\n")).chmod(0o755)
+            done = self.call("draw sprinkler.bif -o out.svg", env=stand_in, status=1)
+            self.assertIn(message, done.stderr)
+            self.assertNotIn("out.svg", self.files())
+
+    def test_the_least_likely_of_many_states_are_drawn_together(self):
+        self.write("die.bif", roots(die=list("abcdef")))
+        shown = words(self.nodes(self.svg("die.bif"))["die"])
+        self.assertEqual(shown[1::2], ["d", "e", "f", "(3 others)"])
+        self.assertEqual(shown[-1], f"{6 / 21:.3f}")
+
+    def test_a_logic_gate_has_no_leaves_to_force(self):
+        self.refuses("draw cooling.xml --circuit --do TrainA=ok", "'TrainA'", "convert")
 
     def test_names_stay_text(self):
         self.write("names.xml", hostile_network())

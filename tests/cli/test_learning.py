@@ -2,10 +2,11 @@
 
 import csv
 import io
+import json
 import math
 import random
 
-from harness import CommandTest, bif, roots
+from harness import CommandTest, bif, roots, wide_network
 
 GARDEN = "digraph { Season -> {Sprinkler Rain} -> Wet -> Slippery }"
 YES_NO = ["yes", "no"]
@@ -111,6 +112,26 @@ class Intervals(CommandTest):
         self.assertAlmostEqual(width / math.sqrt(share * (1 - share) / 2000), 2 * 1.96, delta=0.6)
         self.refuses("marginals sprinkler.bif --intervals", "learn")
 
+    def test_a_model_too_wide_for_intervals_still_has_its_effects(self):
+        self.write("grid.bif", wide_network(14))
+        self.text("sample grid.bif -n 200 -o grid.csv")
+        self.text("learn grid.bif --cases grid.csv -o m.bif")
+        done = self.call("effects m.bif g13_12=yes --outcome g13_13=yes --max-memory 6M --json")
+        self.assertIn("no intervals", done.stderr)
+        row = json.loads(done.stdout)["effects"][0]
+        self.assertIsNone(row["change_low"])
+        whole = self.json("effects m.bif g13_12=yes --outcome g13_13=yes --no-intervals")
+        self.assertAlmostEqual(row["change"], whole["effects"][0]["change"])
+
+    def test_plain_counting_has_intervals_too(self):
+        self.text("learn g.dot --cases days.csv --prior 0 -o counted.bif")
+        line = "effects {} Rain=yes --outcome Wet=yes"
+        shrunk, counted = (
+            self.json(line.format(m))["effects"][0] for m in ("m.bif", "counted.bif")
+        )
+        for end in ("change_low", "change_high"):
+            self.assertAlmostEqual(counted[end], shrunk[end], delta=0.01)
+
     def test_an_effect_on_rows_without_data_is_marked(self):
         self.write("g.dot", "digraph { Z -> X -> Y; Z -> Y }")
         self.write(
@@ -192,6 +213,19 @@ class HiddenConfounder(CommandTest):
         self.refuses("marginals m.bif Z --cases rows.csv -o out.csv", "not identified")
         self.assertEqual(len(self.rows("marginals m.bif Z", "X,do(X),do(Y)\nyes,,\n,yes,no\n")), 2)
 
+    def test_a_picture_has_no_bars_for_such_an_answer(self):
+        self.fit(self.seen)
+        for lever, unknown in (("X", {"U", "Y", "Z"}), ("Y", {"U"})):
+            nodes = self.text(f"draw m.bif --do {lever}=yes").splitlines()
+            marked = {n for n in "UXYZ" for d in nodes if f"<b>{n}</b>" in d and "not ident" in d}
+            self.assertEqual(marked, unknown)
+
+    def test_a_page_of_some_variables_keeps_what_a_policy_cut_off(self):
+        self.fit(self.seen)
+        page = self.text("explore m.bif X --soft X=yes:0.5,no:0.5 -o -")
+        self.assertIn("2 of the model's 4 variables", page)
+        self.refuses("explore m.bif --do X=* -o page.html", "name one state")
+
     def test_an_experiment_identifies_the_state_that_it_tried(self):
         forced = self.text("sample truth.bif X Y Z --do X=yes -n 4000 --seed 1")
         self.fit(forced + self.seen.partition("\n")[2])
@@ -215,6 +249,10 @@ class GivenTables(CommandTest):
         self.text("sample sprinkler.bif Season Sprinkler Rain -n 500 -o c.csv")
         self.text("learn", self.write("g.dot", GARDEN), "--cases", "c.csv", "-o", "m.bif")
         self.assertEqual(self.json("effects m.bif Rain --outcome Slippery=h1")["effects"], [])
+        self.assertEqual(
+            [row["variable"] for row in self.json("policy m.bif --outcome Slippery=h1")["apart"]],
+            ["Season", "Sprinkler", "Rain", "Wet"],
+        )
 
 
 class Scores(CommandTest):
@@ -245,3 +283,7 @@ class Scores(CommandTest):
         self.assertGreater(counted["holdout"]["impossible"], 0)
         self.assertIsNone(counted["holdout"]["log_likelihood"])
         self.assertIn("Brier", self.text(line))
+        self.assertIn("without those", self.text(line, "--prior", "0"))
+        self.refuses(
+            "learn churn.bif --cases c.csv --holdout 1e-9 -o m.bif", "no case was set aside"
+        )

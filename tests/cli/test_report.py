@@ -14,6 +14,16 @@ CHANGES = "#all tbody td:last-child"
 
 
 @unittest.skipUnless(shutil.which("chromium"), "needs Chromium")
+class Doubts(CommandTest):
+    def test_it_says_if_the_assumptions_disagree_or_the_search_stopped(self):
+        line = "report churn.bif --outcome Cancels=yes --fall -e Usage=low --max-nodes 3 -o -"
+        page = self.text(line, "Onboarding=guided", "Contract=annual")
+        self.assertIn("The assumptions disagree", page)
+        self.assertNotIn("not proven best", page)
+        levers = "Onboarding Contract SupportReply OfferedDiscount"
+        self.assertIn("not proven best", self.text(f"{line} {levers} --at-most 3 --max-sweeps 2"))
+
+
 class Report(CommandTest):
     @classmethod
     def setUpClass(cls):

@@ -39,6 +39,8 @@ TEST_CASE("states come in their natural order, whatever the order of the cases")
 TEST_CASE("one state in several spellings is one state") {
   CHECK(variable_from(column_of({"Yes", "yes", "yes", "NO", "no", "NO"})).states ==
         Texts{"NO", "yes"});
+  CHECK(variable_from(column_of({"Paris", "PARIS", "Paris"})).states == Texts{"Paris"});
+  CHECK(variable_from(column_of({"AaB", "AAB"})).states.size() == 2);
   const Variable levels = variable_from(column_of({"1.0", "1", "02", "1e0"}));
   CHECK(levels.states == Texts{"1", "02"});
   CHECK(find_state(levels, "2.0") == 1);
