@@ -6,6 +6,7 @@ add_library(fulldo_fuzz_targets OBJECT
   section_mutator.cpp
   table_targets.cpp
   targets.cpp
+  word_mutator.cpp
 )
 target_link_libraries(fulldo_fuzz_targets PUBLIC fulldo_csv)
 

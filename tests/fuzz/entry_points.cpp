@@ -7,6 +7,7 @@
 #include "tests/fuzz/claims.hpp"
 #include "tests/fuzz/section_mutator.hpp"
 #include "tests/fuzz/targets.hpp"
+#include "tests/fuzz/word_mutator.hpp"
 
 namespace fulldo::testing {
 namespace {
@@ -39,7 +40,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* bytes, std::size_t size,
                                                std::size_t room, unsigned seed) {
   const std::uint32_t kind = chosen_target->section_kind;
-  if (kind == 0) return LLVMFuzzerMutate(bytes, size, room);
+  if (kind == 0) {
+    std::minstd_rand random(seed);
+    std::string text(bytes, bytes + size);
+    const bool is_text = !text.empty() && text.find('\0') == std::string::npos;
+    if (!is_text || random() % 3 == 0) return LLVMFuzzerMutate(bytes, size, room);
+    mutate_words(text, random);
+    return text.copy(reinterpret_cast<char*>(bytes), room);
+  }
   const std::vector<std::byte> image =
       mutate_section(std::as_bytes(std::span(bytes, size)), kind, seed, LLVMFuzzerMutate);
   if (image.empty() || image.size() > room) return size;

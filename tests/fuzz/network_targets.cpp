@@ -82,37 +82,6 @@ void check_probability(const Network& network, bool is_narrow) {
          "P(e) agrees with enumeration");
 }
 
-/// No total utility is further from 0.
-double utility_range(const Diagram& diagram) {
-  double range = 0;
-  for (const UtilityNode& utility : diagram.utilities) {
-    const auto [low, high] = std::ranges::minmax(utility.values);
-    range += std::abs(utility.weight) * std::max(-low, high);
-  }
-  return range;
-}
-
-void check_strategy(const Network& diagram, const std::optional<Network>& copy) {
-  const double tolerance = kRounding * (1 + utility_range(diagram.diagram()));
-  const StrategyOptions options{.effort = 0.01, .max_memory_bytes = kMostWorkspaceUsed};
-  Strategy best;
-  if (!is_accepted([&] { best = best_strategy(diagram, options); })) return;
-  const auto total_utility = [&](const auto& world) {
-    double total = 0;
-    for (const UtilityNode& utility : diagram.diagram().utilities) {
-      total += utility.weight * utility.values[row_in(diagram, utility.parents, world)];
-    }
-    return total;
-  };
-  expect(
-      std::abs(best.value - mean_over_worlds(following(diagram, best), total_utility)) <= tolerance,
-      "a strategy's value agrees with enumeration");
-  Strategy other;
-  if (!copy || !is_accepted([&] { other = best_strategy(*copy, options); })) return;
-  expect(best.value <= other.bound + tolerance && other.value <= best.bound + tolerance,
-         "a diagram that is written and read back has the same value");
-}
-
 /// Formats rename variables and reorder them, but keep the order within each table.
 double digest_of_tables(const Network& network) {
   double digest = 0;
@@ -145,6 +114,41 @@ std::optional<Network> checked_copy(const Network& network, NetworkFormat format
   return copy;
 }
 
+/// No total utility is further from 0.
+double utility_range(const Diagram& diagram) {
+  double range = 0;
+  for (const UtilityNode& utility : diagram.utilities) {
+    const auto [low, high] = std::ranges::minmax(utility.values);
+    range += std::abs(utility.weight) * std::max(-low, high);
+  }
+  return range;
+}
+
+void check_strategy(const Network& diagram) {
+  const double tolerance = kRounding * (1 + utility_range(diagram.diagram()));
+  const StrategyOptions options{.effort = 0.01, .max_memory_bytes = kMostWorkspaceUsed};
+  Strategy best;
+  if (!is_accepted([&] { best = best_strategy(diagram, options); })) return;
+  const auto total_utility = [&](const auto& world) {
+    double total = 0;
+    for (const UtilityNode& utility : diagram.diagram().utilities) {
+      total += utility.weight * utility.values[row_in(diagram, utility.parents, world)];
+    }
+    return total;
+  };
+  expect(
+      std::abs(best.value - mean_over_worlds(following(diagram, best), total_utility)) <= tolerance,
+      "a strategy's value agrees with enumeration");
+  using enum NetworkFormat;
+  for (const NetworkFormat format : {kXdsl, kNet, kXmlBif}) {
+    const std::optional<Network> copy = checked_copy(diagram, format);
+    Strategy other;
+    if (!copy || !is_accepted([&] { other = best_strategy(*copy, options); })) continue;
+    expect(best.value <= other.bound + tolerance && other.value <= best.bound + tolerance,
+           "a diagram that is written and read back has the same value");
+  }
+}
+
 bool is_small(const Network& network) {
   const auto has_few_parents = [](const Variable& variable) {
     return variable.parents.size() <= kMostParentsUsed && variable.states.size() < 20;
@@ -158,12 +162,11 @@ bool is_small(const Network& network) {
 void check_network(const Network& network, std::size_t choice) {
   if (!is_small(network)) return;
   using enum NetworkFormat;
-  const std::optional<Network> copy =
-      checked_copy(network, std::array{kBif, kXmlBif, kXdsl, kNet, kUai}[choice % 5]);
+  checked_copy(network, std::array{kBif, kXmlBif, kXdsl, kNet, kUai}[choice % 5]);
   if (!needs_solving(network)) {
     check_probability(network, choice % 2 == 0);
   } else if (world_count(network) <= kMostWorldsSolved) {
-    check_strategy(network, copy);
+    check_strategy(network);
   }
 }
 
