@@ -96,6 +96,7 @@ class DneReader {
       if (node.fields.is("kind", "DISCONNECTED")) {
         loose_ends_.insert(node.name.text);
       } else {
+        builder_.check_node_count(node.name.at, nodes_.size() + 1);
         nodes_.push_back(std::move(node));
       }
       return;

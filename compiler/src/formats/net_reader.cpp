@@ -136,6 +136,7 @@ class NetReader {
           !tokens_.next_is('{')) {
         name = tokens_.name("the name of a node");
       }
+      builder_.check_node_count(name.at, nodes_.size() + 1);
       nodes_.emplace_back(kind, std::move(name), Fields(tokens_, kNetNodeFields));
       return true;
     }

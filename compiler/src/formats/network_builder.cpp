@@ -25,9 +25,9 @@ void NetworkBuilder::set_name(const Token& name) {
 
 void NetworkBuilder::declare(const Token& name, std::vector<std::string> states, Details details) {
   Variable variable{.name = name.text, .states = std::move(states), .details = std::move(details)};
+  check_node_count(name.at, variables_.size() + 1);
   source_.with_place(name.at, [&] {
     check_declaration(variable);
-    check_limit(variables_.size() + 1, kMaxVariables, "variables");
     check_limit(total_states_ += variable.states.size(), kMaxTotalStates, "states");
   });
   const auto [entry, is_new] = ids_.emplace(name.text, static_cast<VariableId>(variables_.size()));
@@ -64,6 +64,10 @@ std::vector<std::string> NetworkBuilder::numbered_states(const Token& name,
   std::vector<std::string> states(count);
   for (std::size_t i = 0; i < count; ++i) states[i] = std::to_string(i);
   return states;
+}
+
+void NetworkBuilder::check_node_count(Position at, std::size_t count) const {
+  source_.with_place(at, [&] { check_limit(count, kMaxVariables, "variables"); });
 }
 
 void NetworkBuilder::check_state_count(const Token& name, std::size_t announced,

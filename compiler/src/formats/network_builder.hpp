@@ -51,6 +51,8 @@ class NetworkBuilder {
   /// The names "0", "1" and so on, for the states of `name`.
   [[nodiscard]] std::vector<std::string> numbered_states(const Token& name,
                                                          std::size_t count) const;
+  /// For a reader that gathers its nodes before it declares any: fails if they are too many.
+  void check_node_count(Position at, std::size_t count) const;
   /// Fails unless the file lists as many states as it announced.
   void check_state_count(const Token& name, std::size_t announced, std::size_t listed) const;
   /// Fails for a node of a kind that cannot be read. `kind` completes "'X' is ...".

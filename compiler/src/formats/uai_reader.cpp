@@ -82,7 +82,7 @@ class UaiReader {
   std::size_t read_variables() {
     const Position start = tokens_.position();
     const std::size_t count = tokens_.count("the number of variables");
-    source_.with_place(start, [&] { check_limit(count, kMaxVariables, "variables"); });
+    builder_.check_node_count(start, count);
     // A few digits stand for many states, so add them up before naming any.
     Tokenizer ahead = tokens_;
     std::size_t total = 0;

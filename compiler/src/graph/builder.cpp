@@ -1,11 +1,9 @@
 #include "compiler/src/graph/builder.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 
-#include "fulldo/error.hpp"
+#include "circuits/support/validation.hpp"
 #include "fulldo/graph.hpp"
 #include "fulldo/limits.hpp"
 
@@ -28,20 +26,13 @@ void drop_repeats(std::vector<VariableId>& parents) {
 VariableId Builder::variable(const std::string& name, formats::Position at) {
   const auto [entry, is_new] = ids_.try_emplace(name, static_cast<VariableId>(variables_.size()));
   if (!is_new) return entry->second;
-  if (variables_.size() == kMaxVariables) {
-    throw Error(Errc::kTooLarge,
-                fmt::format("the graph has more than the limit of {} variables", kMaxVariables));
-  }
+  check_limit(variables_.size() + 1, kMaxVariables, "variables");
   variables_.push_back({name, {std::string(kPlaceholderState)}, {}, {1}});
   places_.push_back(at);
   return entry->second;
 }
 
-void Builder::count_arc() {
-  if (++arc_count_ <= kMaxArcs) return;
-  throw Error(Errc::kTooLarge,
-              fmt::format("the graph has more than the limit of {} arcs", kMaxArcs));
-}
+void Builder::count_arc() { check_limit(++arc_count_, kMaxArcs, "arcs"); }
 
 void Builder::add_arc(VariableId from, VariableId to) {
   count_arc();
