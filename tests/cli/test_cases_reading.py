@@ -57,6 +57,10 @@ class SameAsClean(CommandTest):
         (row,) = self.rows("prob sprinkler.bif", f"{extra}Season\n{',' * 8000}summer\n")
         self.assert_close(row["probability"], 0.25)
 
+    def test_a_quote_that_swallows_a_huge_file_is_refused(self):
+        self.write("cases.csv", "Rain,note\n" + "yes,\n" * 300 + 'yes,"' + "x" * (33 << 20))
+        self.refuses("prob sprinkler.bif --cases cases.csv -o out.csv", "cases.csv:302", "32 MiB")
+
     def test_spaces_quotes_and_letter_case(self):
         self.assert_same(CLEAN.replace(",", " ,\u00a0"))
         self.assert_same(CLEAN.upper())

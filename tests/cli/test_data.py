@@ -47,6 +47,14 @@ class DataTest(CommandTest):
         self.text("learn coin.bif --cases c.csv --prior 0 --tolerance 0 -o fit.bif")
         self.assertAlmostEqual(self.chance("fit.bif", "coin=h"), 0.75)
 
+    def test_a_long_table_is_refused_for_a_late_fault_or_as_a_pipe_past_the_memory(self):
+        self.write("g.dot", "digraph { A -> B }")
+        rows = "A,B\n" + "x,y\nz,w\n" * 100_000
+        self.write("c.csv", rows + 'x,"y"w\n')
+        self.refuses("learn g.dot --cases c.csv -o fit.bif", "c.csv:200002", "quoted cell")
+        line = "learn g.dot --cases - -o fit.bif --max-memory 1M"
+        self.assertIn("save them in a file", self.call(line, input=rows.encode(), status=1).stderr)
+
     def test_a_graph_takes_numbers_however_their_thousands_are_written(self):
         self.write("g.dot", "digraph { Pay -> Stays }")
 

@@ -3,6 +3,7 @@
 #include <sstream>
 #include <string>
 
+#include "fulldo/make_network.hpp"
 #include "fulldo/network_file.hpp"
 #include "fulldo/strategy.hpp"
 #include "tests/catch.hpp"
@@ -53,6 +54,32 @@ TEST_CASE("a diagram that cannot be read is refused with its line") {
   refuses("diagram.xdsl", "40 4", "1e308 4", ":6: the utility 'Joy' has the value 1e+308");
   refuses("diagram.net", "Go | Rain", "Go | Joy", ":3: 'Go' has the utility 'Joy' as a parent");
   refuses("diagram.dne", "#1, #0", "#2, #0", ":8: '#2' is no value for the utility 'Fare'");
+  refuses("diagram.dne", "functable = (#1, #0)", "probs = (1, 1)", ":8: 'Fare' is a utility with");
+}
+
+TEST_CASE("NET may say 'decision node', and a utility without a table is 0") {
+  REQUIRE(best_strategy(with_change("diagram.net", "decision Go", "decision node Go")).value == 31);
+  std::string notes;
+  const Network diagram = parse_network(seed_text("diagram.net") + "utility Fee { }", {}, "f",
+                                        {.note = [&](const std::string& note) { notes += note; }});
+  REQUIRE(notes == "f:8: the utility 'Fee' has no table, so it is taken to be 0");
+  REQUIRE(best_strategy(diagram).value == 31);
+}
+
+TEST_CASE("a memory that would take too many links is written only as XDSL") {
+  // The last decision has to remember each of the clues that the others saw.
+  std::vector<NamedVariable> variables = {{"Truth", {"a", "b"}, {}, {0.5, 0.5}}};
+  std::vector<std::string> decisions;
+  for (int i = 0; i < 24; ++i) {
+    const std::string clue = "Clue" + std::to_string(i);
+    variables.push_back({clue, {"a", "b"}, {"Truth"}, {0.75, 0.25, 0.25, 0.75}});
+    variables.push_back({decisions.emplace_back("Guess" + std::to_string(i)), {"a", "b"}, {clue}});
+  }
+  const Network diagram =
+      make_diagram("d", variables, decisions, {{"Prize", {"Truth", "Guess23"}, {1, 0, 0, 1}}});
+  REQUIRE(refusal([&] { return print_network(diagram, NetworkFormat::kNet); }, "write XDSL") ==
+          Errc::kTooLarge);
+  REQUIRE(parse_network(print_network(diagram, NetworkFormat::kXdsl)).size() == diagram.size());
 }
 
 TEST_CASE("a format without decisions refuses a diagram by name") {

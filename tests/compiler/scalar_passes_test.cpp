@@ -61,6 +61,8 @@ TEST_CASE("the scalar passes of a circuit follow its own plan") {
   REQUIRE(!own.derivatives[lambda_of_b]);
   REQUIRE(scalar_passes(network, kAnySize).value().derivatives[lambda_of_b]);
   require_close(node_values(own, Query(network).observe("a", "y"))[own.root], 0.75);
+  const Circuit tapes = compile(network, {.scope = scope, .sparse_layers = SparseLayers::kAlone});
+  REQUIRE(scalar_passes(tapes, kAnySize).value().derivatives[lambda_of_b]);
   REQUIRE(!scalar_passes(network, 5));
 }
 

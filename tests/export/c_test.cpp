@@ -238,6 +238,15 @@ TEST_CASE("names stay text in exported C") {
   REQUIRE(find_state(-2, "-") == -2);
 }
 
+TEST_CASE("exported C has an influence diagram's best policies") {
+  const Network diagram = make_diagram(
+      "picnic", {{"Rain", {"yes", "no"}, {}, {0.25, 0.75}}, {"Go", {"out", "in"}, {"Rain"}}},
+      {"Go"}, {{"Joy", {"Rain", "Go"}, {-20, 4, 40, 4}}});
+  Scenario goes_out(diagram);
+  goes_out.findings[1] = 0;
+  REQUIRE(CompiledC(diagram, {}, {}).ask(Question::kProbability, goes_out, 0).evidence == 0.75);
+}
+
 TEST_CASE("an export is refused for a bad prefix, bad options or its size") {
   for (const char* prefix :
        {"", "2x", "_x", "x_", "a__b", "a b", "a*/", "é", "Fulldo", "a234567890123456789012345"}) {
@@ -248,6 +257,12 @@ TEST_CASE("an export is refused for a bad prefix, bad options or its size") {
   refusal([] { (void)export_c(star(1), {}, {.scope = Scope(2, {FindingUse::kFixed, 2})}); },
           "no state 2");
   refusal([] { (void)export_ac(star(1), {.effort = -1}); }, "effort");
+
+  Variable wide{"wide", {}, {}, std::vector<double>(kMaxCExportTerms + 1, 1)};
+  while (wide.states.size() < wide.parameters.size()) {
+    wide.states.push_back(std::to_string(wide.states.size()));
+  }
+  refusal([&] { (void)export_c({"n", {wide}, {.normalize = true}}); }, "100001 states");
 
   Random random(0);
   const Network network = clique_network(random, GENERATE(8, 30), 8);

@@ -9,6 +9,7 @@ fulldo_add_test(formats_test
     gate_test.cpp
     limits_test.cpp
     network_test.cpp
+    open_psa_test.cpp
     text_test.cpp
     writers_test.cpp
   LIBRARIES fulldo::compiler

@@ -93,6 +93,14 @@ TEST_CASE("a DSC node can be named 'default'") {
   check_same_numbers(parse_network(text, kDsc), garden());
 }
 
+TEST_CASE("DSC's definitions of properties are passed over, and a description is a comment") {
+  const std::string text =
+      replaced(contents(fixture("garden.dsc")), "node Crop {",
+               "properties { type a = string; }\nnode Crop { description: \"Hay\";");
+  CHECK(parse_network(text)[VariableId{2}].details.comment == "Hay");
+  check_error([] { (void)format_named("dcs"); }, Errc::kInvalidArgument, "choose from bif");
+}
+
 TEST_CASE("NET states without labels are named from their values") {
   const Network network = parse_network(R"(
     node N { states = ("" ""); subtype = number; state_values = (2 4.5); }

@@ -36,7 +36,8 @@ void mutate_words(std::string& text, std::minstd_rand& random) {
   const Run target = some_run(text, random, belongs);
   const Run source = some_run(text, random, belongs);
   const std::string copy = text.substr(source.start, source.size);
-  if (kind == 0) text.replace(target.start, target.size, kOddNumbers[random() % kOddNumbers.size()]);
+  if (kind == 0)
+    text.replace(target.start, target.size, kOddNumbers[random() % kOddNumbers.size()]);
   if (kind == 1) text.replace(target.start, target.size, copy);
   if (kind == 2) text.erase(target.start, target.size);
   if (kind == 3) text.insert(target.start, copy + '\n');

@@ -219,12 +219,77 @@ TEST_CASE("diagrams that pass the memory or the steps are given up") {
   Query query(network);
   const Scope scope = query.observe("top", "ok").narrowest_scope();
   compiler::Thresholds thresholds;
-  if (GENERATE(false, true)) {
-    thresholds.logic.max_steps = 1000;
-  } else {
+  const int limit = GENERATE(range(0, 3));
+  if (limit == 0) thresholds.logic.max_steps = 1000;
+  if (limit == 1) thresholds.logic.max_levels = 63;
+  if (limit == 2) {
     thresholds.logic.bytes_per_node = static_cast<double>(default_max_memory_bytes()) / 2000;
   }
   CHECK_THROWS_AS(from_diagrams(network, scope, thresholds), Error);
+}
+
+TEST_CASE("under any limit on the steps for gates, diagrams are right or are given up") {
+  Random random(1);
+  const Oracle oracle(random_fault_tree(random, 8, 7, false), Oracle::Method::kElimination);
+  const Network& network = oracle.network();
+  const bool sweeps = GENERATE(false, true);
+  Scope scope(
+      network.size(),
+      {.finding = FindingUse::kNever, .lever = sweeps, .target = !sweeps, .swept_only = true});
+  for (const VariableId top : leaves_of(network)) scope[index(top)].finding = FindingUse::kOptional;
+  int refused = 0;
+  int answered = 0;
+  compiler::Thresholds thresholds;
+  for (int steps = 8; steps < 50'000; steps += steps / 4) {
+    thresholds.logic.max_steps_for_gates = steps;
+    try {
+      require_right_within(from_diagrams(network, scope, thresholds), oracle, random);
+      ++answered;
+    } catch (const Error& error) {
+      REQUIRE(error.code() == Errc::kTooLarge);
+      ++refused;
+    }
+  }
+  CHECK((refused > 0 && answered > 0));
+}
+
+TEST_CASE("a tree whose gates cannot all be forced is compiled for their sweep, if that suffices") {
+  // The square's lines as gates of their own, whose joins do not fit in the memory.
+  const Network whole = square(5);
+  std::vector<Variable> variables(whole.variables().begin(), whole.variables().end() - 1);
+  Variable top{.name = "top", .states = {"ok", "failed"}, .mechanism = Mechanism::kLogic};
+  for (const Formula& line : whole.variables().back().formula.operands) {
+    Variable gate = one_gate(5, 0.5, Formula::at_least(2, {})).variables().back();
+    gate.name = fmt::format("line{}", top.parents.size());
+    for (std::size_t i = 0; i < 5; ++i) gate.parents[i] = VariableId{line.operands[i].parent};
+    top.formula.operands.push_back(Formula::is(static_cast<std::uint32_t>(top.parents.size())));
+    top.parents.push_back(variable_at(variables.size()));
+    variables.push_back(std::move(gate));
+  }
+  variables.push_back(std::move(top));
+  const Network network("lines", std::move(variables));
+  const VariableList line = {network.id("line0")};
+
+  compiler::Thresholds thresholds;
+  thresholds.standalone.max_terms = 0;
+  thresholds.standalone.bytes_per_term = thresholds.logic.bytes_per_node = 0.01;
+  thresholds.logic.most_open_gates = 1;
+  thresholds.logic.last_steps = 1;
+  CompileOptions options{
+      .scope = declare(
+          network, {.observed = {network.id("top")}, .levers = line, .targets = VariableList()}),
+      .effort = 0,
+      .max_memory_bytes = 30'000,
+      .max_work = 0};
+  CHECK_THROWS_AS(compiler::compile(network, options, thresholds), Error);
+  options.sweep_suffices = true;
+  Evaluator evaluator(compiler::compile(network, options, thresholds));
+  Query query(network);
+  std::array<Wide, 2> swept;
+  const Wide evidence = evaluator.sweep(query.observe("top", "ok"), swept, line);
+  CHECK(swept[0].value() > evidence.value());
+  CHECK(swept[1].is_zero());
+  CHECK_THROWS_AS(evaluator.probability(query.intervene(line[0], 0)), Error);
 }
 
 TEST_CASE("an unsound logic gate is refused by name") {

@@ -64,6 +64,7 @@ TEST_CASE("a file that is no causal graph is refused with its line and cause") {
       {"digraph { blood-pressure -> b }", "double quotes"},
       {"digraph { a -> b", "cut short"},
       {"digraph { a -> b } digraph { c }", "after one graph"},
+      {"digraph { a [label=<b] }", "a whole HTML label"},
       {"digraph { }", "no variables"},
       {"digraph " + std::string(5000, '{'), "1000"},
       {"from,to\na,b\nb,\n", "g:3: this arc has no effect"},
