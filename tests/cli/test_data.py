@@ -68,7 +68,7 @@ class DataTest(CommandTest):
         plain = self.text(learn(str))
         self.assertIn("from_", plain)
         self.assertEqual(self.text(learn(lambda x: f"{x:,.3f}")), plain)
-        self.assertEqual(self.text(learn(lambda x: f"{x:,.3f}".replace(",", " "))), plain)
+        self.assertEqual(self.text(learn(lambda x: f"{x:,.3f}".replace(",", "\u202f"))), plain)
         self.assertEqual(self.text(learn(lambda x: f"{x:.3f}".replace(".", ","), ";")), plain)
         self.refuses(learn(lambda x: f"{x:,.0f}"), "'1,011', in the column 'Pay', could mark")
 
