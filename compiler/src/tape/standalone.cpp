@@ -50,7 +50,13 @@ class StandaloneMaker {
 
  private:
   bool add(std::span<const std::uint32_t> leaves, const Request& request, double max_terms) {
-    const std::vector<ir::Plan> plans = parents_first_plans(factors_, options_.scope, leaves);
+    std::vector<ir::Plan> plans = parents_first_plans(factors_, options_.scope, leaves);
+    // Without zeros every table is full, so a plan's shape says in advance that it cannot fit.
+    if (std::ranges::count(factors_.theta, 0.0) == 0) {
+      std::erase_if(plans, [&](const ir::Plan& plan) {
+        return ir::PlanShape(factors_, plan, options_.scope, max_terms).largest_table >= max_terms;
+      });
+    }
     TermSearch search{factors_, options_.scope, request.zeros(factors_),
                       job_.bytes_for(thresholds_.share_of_memory)};
     if (options_.progress) {
