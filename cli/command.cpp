@@ -71,11 +71,6 @@ Command& Command::add_output(std::string_view help, bool is_required) {
   return add({"output", SettingKind::kPath, "FILE", help, is_required}, "Options", 'o');
 }
 
-Command& Command::add_network_output() {
-  return add_output("The network to write; .gz compresses it", true)
-      .add({"to", SettingKind::kText, "NAME", "Default: by the file's extension"});
-}
-
 Command& Command::add_answer() {
   return add({.name = "json", .help = "Answer with one JSON object, in place of the table"})
       .add_output("Write the answer to a file, whole or not at all");

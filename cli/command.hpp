@@ -43,8 +43,6 @@ struct Command {
   // Options that several commands share.
   Command& add_variables(std::string_view help);
   Command& add_output(std::string_view help, bool is_required = false);
-  /// -o and --to, for a network.
-  Command& add_network_output();
   /// --json and -o.
   Command& add_answer();
   /// Findings, interventions and policies.

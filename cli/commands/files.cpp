@@ -125,7 +125,8 @@ Command compile_command() {
 Command convert_command() {
   return Command{"convert", "Write a network as BIF, XMLBIF, XDSL, NET or UAI",
                  "sprinkler.bif -o sprinkler.xdsl", run_convert}
-      .add_network_output();
+      .add_output("The network to write; .gz compresses it", true)
+      .add({"to", SettingKind::kText, "NAME", "Default: by the file's extension"});
 }
 
 Command export_command() {

@@ -1,6 +1,7 @@
 """Answers count against --max-memory. No test here takes the time."""
 
 import unittest
+from itertools import pairwise
 
 from harness import CommandTest, bif, star
 
@@ -49,6 +50,34 @@ class Answers(CommandTest):
         self.refuses_answer(f"{line} --json", "name the levers")
         self.refuses_answer(f"{line} --top 50000", "name the levers")
         self.text(f"{line} {LIMIT}")
+
+    def test_an_export_is_refused_if_its_text_has_no_room(self):
+        line = f"export {self.write('chain.bif', chain(200))} --format ac"
+        self.refuses(f"{line} --max-memory 2M", "multiply-adds", "raise --max-memory")
+        self.text(f"{line} {LIMIT}")
+
+    def test_intervals_are_left_out_if_their_draws_have_no_room(self):
+        names = [f"v{i}" for i in range(1200)]
+        self.write(
+            "chain.dot", "digraph {" + " ".join(f"{a} -> {b};" for a, b in pairwise(names)) + "}"
+        )
+        rows = [names, ["a"] * len(names), ["b"] * len(names)]
+        self.write("cases.csv", "".join(",".join(row) + "\n" for row in rows))
+        self.call("learn chain.dot --cases cases.csv -o fitted.xdsl")
+        done = self.call(f"decide fitted.xdsl --outcome v1199=a --top 9000 {LIMIT}")
+        self.assertIn("there are no intervals", done.stderr)
+        self.assertIn("Plans to raise it", done.stdout)
+
+    def test_a_counterfactual_notes_the_assumption_that_does_not_fit(self):
+        self.write("chain.bif", chain(100))
+        done = self.call("counterfactual chain.bif Y -e Y=yes --had A=s0 --max-memory 8M")
+        self.assertIn("two worlds do not fit in the memory", done.stderr)
+        self.assertIn("Low", done.stdout)
+
+    def test_a_file_of_actions_has_a_limit_on_its_size(self):
+        self.write("actions.csv", "lever,state\n" + "Contract,annual\n" * 300_000)
+        line = "decide churn.bif --outcome Cancels=yes --actions actions.csv"
+        self.refuses(line, "actions.csv:", "may have 4 MiB")
 
     def test_a_very_low_limit_leaves_room_for_a_usual_answer(self):
         self.write("chain.bif", chain(100))

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <iterator>
 #include <nlohmann/json.hpp>
@@ -30,13 +31,18 @@ std::string describe(const Variable& variable) {
 std::string export_ac(const Network& network, const CompileOptions& compiling) {
   const FloatGuard guard;
   if (needs_solving(network)) return export_ac(compiler::solved_for(network, compiling), compiling);
+  // With its line of text, as measured on a grid of 14 by 14.
+  constexpr std::uint64_t kBytesForATerm = 75;
+  const std::size_t max_terms =
+      std::min<std::uint64_t>(kMaxAcExportTerms, compiling.max_memory_bytes / kBytesForATerm);
   const std::optional<compiler::RootedCircuit> rooted =
-      compiler::polynomial(network, compiling, kMaxAcExportTerms);
+      compiler::polynomial(network, compiling, max_terms);
   if (!rooted) {
+    const std::string more_memory = ", or raise " + setting("max_memory");
     throw Error(Errc::kTooLarge,
                 fmt::format("the scalar circuit would pass the limit of {} multiply-adds; compile "
-                            "the network to a circuit file instead, which stores whole layers",
-                            kMaxAcExportTerms));
+                            "the network to a circuit file instead, which stores whole layers{}",
+                            max_terms, max_terms < kMaxAcExportTerms ? more_memory : ""));
   }
   const std::span<const Variable> variables = network.variables();
   std::string text = fmt::format("fulldo-ac 1\nvariables {}\n", variables.size());

@@ -10,6 +10,7 @@
 #include "circuits/support/float_guard.hpp"
 #include "model/src/deciding/determinacy.hpp"
 #include "model/src/deciding/plan_identifier.hpp"
+#include "model/src/deciding/plan_intervals.hpp"
 #include "model/src/deciding/preparation.hpp"
 #include "model/src/deciding/rows.hpp"
 

@@ -1,14 +1,16 @@
 // The plans stay as they were ranked. Each draw of the tables builds the two worlds again, since
 // the tables that join them are functions of the drawn ones, and values those plans in them.
 
+#include "model/src/deciding/plan_intervals.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <utility>
 
 #include "fulldo/rows.hpp"
-#include "model/src/deciding/preparation.hpp"
 #include "model/src/learning/drawn_answers.hpp"
+#include "model/src/room.hpp"
 
 namespace fulldo::deciding {
 namespace {
@@ -42,6 +44,7 @@ class Valuation {
 
   [[nodiscard]] std::span<const Action> used_actions() const { return used_; }
   [[nodiscard]] std::size_t sweep_count() const { return sweeps_.size(); }
+  [[nodiscard]] std::size_t number_count() const { return 2 * readings_.size(); }
 
   /// For each case with plans, the value and the change of doing nothing, and then of each plan.
   [[nodiscard]] std::vector<double> numbers(std::span<const ActionCircuit> circuits) const {
@@ -60,7 +63,6 @@ class Valuation {
  private:
   struct Reading {
     std::size_t row;
-    std::size_t sweep;
     std::optional<std::uint32_t> last_action;
     /// The place of the case's first reading.
     std::size_t baseline;
@@ -74,27 +76,29 @@ class Valuation {
       reading.last_action = plan.back();
       plan.pop_back();
     }
-    reading.sweep = sweeps_.try_emplace({row, std::move(plan)}, sweeps_.size()).first->second;
+    sweeps_[{row, std::move(plan)}].push_back(readings_.size());
     readings_.push_back(reading);
   }
 
   [[nodiscard]] std::vector<double> values_in(const ActionCircuit& circuit) const {
     ActionSweeps sweeps(circuit, cases_, {.threads = 1});
     const std::vector<Wide> evidence = sweeps.evidence();
-    sweeps.clear();
-    std::vector<std::size_t> added(sweeps_.size());
-    std::size_t count = 0;
-    for (const auto& [asked, number] : sweeps_) {
-      sweeps.add(asked.first, asked.second);
-      added[number] = count++;
-    }
-    sweeps.sweep();
-    std::vector<double> values;
-    for (const auto& [row, sweep, last_action, baseline] : readings_) {
-      const Wide joint =
-          last_action ? sweeps.joint(added[sweep], *last_action) : sweeps.joint(added[sweep]);
-      values.push_back(evidence[row].is_zero() ? std::nan("")
-                                               : prepared_.value(joint, evidence[row]));
+    std::vector<double> values(readings_.size(), std::nan(""));
+    for (auto first = sweeps_.begin(); first != sweeps_.end();) {
+      sweeps.clear();
+      auto end = first;
+      for (; end != sweeps_.end() && !sweeps.is_full(); ++end) {
+        sweeps.add(end->first.first, end->first.second);
+      }
+      sweeps.sweep();
+      for (std::size_t added = 0; first != end; ++first, ++added) {
+        for (const std::size_t i : first->second) {
+          const auto& [row, last_action, baseline] = readings_[i];
+          if (evidence[row].is_zero()) continue;
+          const Wide joint = last_action ? sweeps.joint(added, *last_action) : sweeps.joint(added);
+          values[i] = prepared_.value(joint, evidence[row]);
+        }
+      }
     }
     return values;
   }
@@ -102,8 +106,8 @@ class Valuation {
   const Preparation& prepared_;
   Batch cases_;
   std::vector<Action> used_;
-  /// A case and a plan, and the sweep's number.
-  std::map<std::pair<std::size_t, std::vector<std::uint32_t>>, std::size_t> sweeps_;
+  /// For a case and a plan, the places of the readings that its sweep gives.
+  std::map<std::pair<std::size_t, std::vector<std::uint32_t>>, std::vector<std::size_t>> sweeps_;
   std::vector<Reading> readings_;
 };
 
@@ -138,6 +142,9 @@ std::vector<Interval> drawn_intervals(const Preparation& prepared, const Valuati
   };
   IntervalOptions options{ever_observed(prepared.scope), learning::draws_for(network, terms)};
   std::ranges::copy(prepared.rules.goal_variables, std::back_inserter(options.about));
+  // Every draw's numbers are kept, to be sorted.
+  const std::size_t drawn_bytes = options.draws * valuation.number_count() * sizeof(double);
+  check_room(prepared.model, drawn_bytes, keep_fewer());
   Resources allowed = resources;
   allowed.threads = threads_within(prepared.model.max_memory_bytes(), bytes, resources.threads);
   return intervals(network, numbers_under, options, allowed);
@@ -148,8 +155,8 @@ std::vector<Interval> drawn_intervals(const Preparation& prepared, const Valuati
 void add_intervals(const Preparation& prepared, const Batch& cases, std::span<Decision> decisions,
                    const Resources& resources) {
   const Valuation valuation(prepared, cases, decisions);
-  std::vector<Interval> found;
   if (valuation.sweep_count() == 0) return;
+  std::vector<Interval> found;
   if (!fits([&] { found = drawn_intervals(prepared, valuation, resources); })) {
     if (resources.note)
       resources.note("there are no intervals; they need a larger " + setting("max_memory"));

@@ -4,12 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
-#include <ranges>
 #include <set>
 #include <utility>
 
 #include "circuits/support/checks.hpp"
+#include "fulldo/graph.hpp"
 #include "model/front/goal_wording.hpp"
 #include "model/src/room.hpp"
 
@@ -60,15 +61,10 @@ void check_options(const Network& network, const DecideOptions& options) {
 
 /// `variables` and their ancestors, parents first.
 std::vector<VariableId> with_causes(const Network& network, std::span<const VariableId> variables) {
-  std::vector<bool> is_cause(network.size());
-  for (const VariableId id : variables) is_cause[index(id)] = true;
+  const std::vector<bool> is_cause = ancestors(network, variables);
   std::vector<VariableId> causes;
-  for (const VariableId id : std::views::reverse(network.topological_order())) {
-    if (!is_cause[index(id)]) continue;
-    causes.push_back(id);
-    for (const VariableId parent : network[id].parents) is_cause[index(parent)] = true;
-  }
-  std::ranges::reverse(causes);
+  std::ranges::copy_if(network.topological_order(), std::back_inserter(causes),
+                       [&](VariableId id) { return is_cause[index(id)]; });
   return causes;
 }
 

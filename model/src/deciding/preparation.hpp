@@ -40,8 +40,4 @@ struct Preparation {
   double terms = 1;
 };
 
-/// Sets the intervals of the baseline and the plans of each of `cases`.
-void add_intervals(const Preparation& prepared, const Batch& cases, std::span<Decision> decisions,
-                   const Resources& resources);
-
 }  // namespace fulldo::deciding

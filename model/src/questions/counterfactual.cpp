@@ -9,6 +9,7 @@
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/records.hpp"
 #include "model/src/questions/showing.hpp"
+#include "model/src/room.hpp"
 
 namespace fulldo::questions {
 namespace {
@@ -38,11 +39,13 @@ class CounterfactualInquiry : public Inquiry {
                                      const Resources& resources) const override {
     // Each chunk compiles its own two worlds, so chunks are as large as the memory allows.
     constexpr std::size_t kCellsInAChunk = std::size_t{1} << 19;
+    const std::size_t cells = 5 * width_;
     const std::size_t chunk_rows =
-        std::clamp<std::size_t>(kCellsInAChunk / (network().size() + 5 * width_), 32, 4096);
+        std::clamp<std::size_t>(kCellsInAChunk / (network().size() + cells), 32, 4096);
     const Scope scope = rows.widen({rows.shared.narrowest_scope()}).scope;
     return {.chunking = {chunk_rows, chunk_rows},
-            .thread_bytes = counterfactual_bytes(model(), scope, what_if_, resources),
+            .thread_bytes = counterfactual_bytes(model(), scope, what_if_, resources) +
+                            text_bytes(chunk_rows * cells),
             .answer = [this](const Batch& batch, const Resources& allowed) {
               return fields_of(counterfactual(model(), batch, what_if_, allowed), true);
             }};
