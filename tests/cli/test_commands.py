@@ -90,6 +90,18 @@ class Queries(CommandTest):
         self.write("sure.bif", bif(("A", ["x", "y"], [], [[0.9999997, 0.0000003]])))
         self.assertRegex(self.text("marginals sure.bif"), r"x +0\.9999997 .*\n +y +3e-7\n")
 
+    def test_an_output_that_cannot_mean_what_it_says_is_wrong_usage(self):
+        self.refuses("convert sprinkler.bif -o -", "give --to a format", status=2)
+        self.refuses("prob sprinkler.bif -o answer.gz", "through gzip", status=2)
+        line = "learn churn.bif --cases subscribers.csv -o - --to bif --json"
+        self.refuses(line, "would share standard output", status=2)
+
+    def test_the_order_of_a_uai_file_can_be_named(self):
+        self.write("three.uai", "BAYES 3 2 2 2 3 1 0 1 1 3 0 1 2 2 1 0 2 0 1 8 0 1 .2 .8 .7 .3 1 0")
+        for order, chance in (("standard", 0.2), ("agrum", 0.7)):
+            answer = self.json(f"prob three.uai -e 2=0 --uai-order {order}")
+            self.assert_close(answer["probability"], chance)
+
 
 class Findings(CommandTest):
     def probability(self, line, *words):

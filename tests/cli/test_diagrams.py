@@ -104,3 +104,27 @@ class Diagrams(CommandTest):
         info = self.json("info orchard.xdsl")
         self.assertEqual(info["decisions"], ["BuyForecast", "Heaters"])
         self.assertEqual(info["utilities"]["Fee"]["values"], [-200, 0])
+
+    def test_tables_for_people_say_how_much_they_leave_out(self):
+        policies = self.text("decide orchard.xdsl --do BuyForecast=yes --top 1")
+        self.assertIn("BuyForecast is yes.", policies)
+        self.assertRegex(policies, r"off\nmild +off +0.6950 .*\n\nThere are 2 situations in all")
+        gains = self.text("information orchard.xdsl --top 1")
+        self.assertRegex(gains, r"Frost +BuyForecast +683.9 .*\n\nThere are 2 observations in all")
+        self.assertIn("No variable is left", self.text("information orchard.xdsl Crop"))
+        self.assertIn("Decide:  BuyForecast, Heaters, each with", self.text("info orchard.xdsl"))
+
+    def test_sensitivity_follows_the_findings(self):
+        # Without a hard frost, only the loss in a light one is left.
+        ranges = self.text("sensitivity orchard.xdsl Crop -e Frost=none --top 1")
+        self.assertRegex(ranges, r"Frost=none, Heaters=off\) +1 +18000 +18200 +20000")
+
+    def test_what_a_diagram_cannot_answer_is_refused(self):
+        self.refuses("information orchard.xdsl --before Frost", "'Frost' is not a decision")
+        self.refuses("sensitivity orchard.xdsl Heaters", "no probabilities to vary")
+        self.refuses("decide orchard.xdsl --do Frost=*", "forced to every state")
+        for conflict in ("--do BuyForecast=no", "--do Forecast=mild"):
+            line = f"decide orchard.xdsl -e Forecast=cold {conflict}"
+            self.refuses(line, "'Forecast=cold' cannot hold", status=3)
+        huge = LOOKOUT.replace("(0 -2)", "(1.5e308 1.5e308)").replace("(50 0)", "(1.5e308 1.5e308)")
+        self.refuses(f"decide {self.write('huge.net', huge)}", "more than a double holds")

@@ -98,6 +98,13 @@ class Terminal(CommandTest):
             )
             self.call(example[1])
 
+    def test_bytes_that_are_not_text_stay_off_a_terminal(self):
+        reader, writer = pty.openpty()
+        self.addCleanup(os.close, reader)
+        self.addCleanup(os.close, writer)
+        for line in ("compile sprinkler.bif -o -", "draw sprinkler.bif --to png"):
+            self.assertIn("is not text", self.call(line, stdout=writer, status=1).stderr)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -5,7 +5,7 @@ import math
 import random
 import shutil
 
-from harness import ROOT, CommandTest
+from harness import ROOT, CommandTest, roots
 
 COOLING = "cooling.xml --mission-time 720"
 P = {
@@ -205,6 +205,18 @@ class ImportanceTest(TreeTest):
         for line in self.text(f"sample {COOLING} -n 50 --do Grid=failed").splitlines()[1:]:
             self.assertIn("failed", line)
         self.assertIn("PumpB", self.text(f"sensitivity {COOLING} --outcome Top=failed"))
+
+    def test_info_shows_what_each_gate_does(self):
+        table = self.text("info cooling.xml")
+        self.assertIn("'or' of Intake, Trains", table)
+        self.assertIn("a formula of PumpB, Grid, Diesel", table)
+        formula = self.json("info cooling.xml Top")["variables"]["Top"]["formula"]
+        self.assertEqual(formula, ["or", ["is", "Intake", "failed"], ["is", "Trains", "failed"]])
+
+    def test_importance_needs_events_that_can_fail(self):
+        self.refuses("importance cooling.xml --outcome Grid=failed", "no basic event leads to")
+        self.write("one.bif", roots(Fixed=["only"], Y=["ok", "failed"]))
+        self.refuses("importance one.bif Fixed --outcome Y=failed", "'Fixed' has one state")
 
 
 class ReaderTest(TreeTest):

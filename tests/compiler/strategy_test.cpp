@@ -396,6 +396,19 @@ TEST_CASE("findings that underflow a double still give the best strategy") {
   const Network diagram =
       make_diagram("", variables, {"bet"}, {{"win", {"hub", "bet"}, {1, 0, 0, 1}}});
   require_close(best_strategy(diagram, options).value, 0.75);
+
+  for (std::size_t i = 2; i < variables.size(); ++i) variables[i].parameters = {1e-99, 1, 1e-99, 1};
+  const Network hopeless =
+      make_diagram("", variables, {"bet"}, {{"win", {"hub", "bet"}, {1, 0, 0, 1}}});
+  refusal([&] { return best_strategy(hopeless, options); }, "too improbable");
+}
+
+TEST_CASE("bad options, and a strategy for another diagram, are refused") {
+  const Network diagram = lookout();
+  refusal([&] { return best_strategy(diagram, {.effort = -1}); }, "effort");
+  refusal([&] { return best_strategy(diagram, {.forced = {{diagram.id("Flag"), 2}}}); }, "'Flag'");
+  refusal([&] { return following(diagram, best_strategy(betting(2, Recall::kAll))); },
+          "for another diagram");
 }
 
 TEST_CASE("observing is worth what one more link adds to the best of all strategies") {

@@ -366,6 +366,23 @@ TEST_CASE("plans that a hidden variable confounds are not ranked") {
   CHECK(decided(Query(network), variable_at(0)).plans.empty());
 }
 
+TEST_CASE("a plan that leads to a finding is ranked if no hidden variable is beside its paths") {
+  // The hidden v0 causes v1 and v2. The goal v4 has the causes v1 and v3.
+  Random random(0);
+  std::vector<Variable> variables;
+  for (const VariableList& parents : std::vector<VariableList>{
+           {}, {variable_at(0)}, {variable_at(0)}, {}, {variable_at(1), variable_at(3)}}) {
+    variables.push_back(random_variable(random, variables, 2, parents));
+  }
+  variables[0].details.was_hidden = true;
+  const Network network("", variables);
+  const Decision decision =
+      decide(CompiledModel({network}), Query(network).observe("v4", "s1"),
+             outcome_goal(network, {variable_at(4), 0}), {.actions = {{variable_at(3), 1}}});
+  CHECK(decision.unidentified.empty());
+  CHECK(decision.plans.size() == 2);
+}
+
 TEST_CASE_METHOD(Churn, "bad goals, actions and limits are refused") {
   const auto refuses = [&](const Goal& goal, const DecideOptions& options, const char* words) {
     refusal([&] { (void)decide(model, low_usage, goal, options); }, words);
@@ -381,6 +398,16 @@ TEST_CASE_METHOD(Churn, "bad goals, actions and limits are refused") {
   refuses(cancels, {{action("Onboarding", "guided", -1)}}, "0 or more");
   refuses(cancels, {.budget = NAN}, "budget");
   refuses(cancels, {.top = 0}, "top");
+  refuses(cancels, {.max_sweeps = 0}, "max_sweeps");
+  refusal([&] { (void)outcome_goal(network, worth.variable, {}); }, "no state");
+  const Action no_such_state{guided.lever, 7};
+  refusal([&] { (void)offered_actions(network, {}, {&no_such_state, 1}, {}); }, "'Onboarding'");
+  std::vector<State> none(network.size(), kNone);
+  std::vector<State> bad = none;
+  bad[index(guided.lever)] = 7;
+  for (const Batch& rows : {Batch{1, bad}, Batch{1, none, bad}}) {
+    refusal([&] { (void)decide(model, rows, cancels); }, "'Onboarding'");
+  }
 
   const Decider decider(model, {low_usage.narrowest_scope()}, cancels, {{guided}});
   CHECK(refusal([&] { (void)decider.decide(Query(network).observe("Bugs", "yes").batch()); }) ==
