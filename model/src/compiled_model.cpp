@@ -4,6 +4,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <map>
 #include <mutex>
@@ -15,10 +16,12 @@
 #include "circuits/support/names.hpp"
 #include "circuits/support/parallel.hpp"
 #include "fulldo/limits.hpp"
+#include "fulldo/plan_cost.hpp"
 #include "fulldo/strategy.hpp"
 #include "model/front/numbers.hpp"
 #include "model/front/slice_clock.hpp"
 #include "model/front/wording.hpp"
+#include "model/src/kept.hpp"
 
 namespace fulldo {
 namespace {
@@ -49,8 +52,19 @@ void check_room_to_expand(const Network& network, Asked gates, std::uint64_t max
   }
 }
 
-bool is_same(const Need& a, const Need& b) {
-  return a.scope == b.scope && a.dense_layers == b.dense_layers && a.is_reused == b.is_reused;
+/// What is kept for later calls takes at most one part in this many of the memory.
+constexpr std::uint64_t kPartsOfMemory = 16;
+/// Up to this many terms, a pass takes about as long as compiling, so that a circuit which serves
+/// other states of the same findings is worth more than one with their states folded in.
+constexpr double kTermsWorthKeeping = 2e7;
+
+Need for_any_states(Need need) {
+  for (VariableScope& variable : need.scope) {
+    if (variable.finding != FindingUse::kFixed) continue;
+    variable.finding = FindingUse::kRequired;
+    variable.fixed_state = 0;
+  }
+  return need;
 }
 
 /// Decision diagrams take a tree's questions one by one in milliseconds. A circuit for all queries
@@ -107,9 +121,15 @@ struct CompiledModel::Evaluators {
     return (is_searched || !need.is_reused) && need.is_met_by(circuit);
   }
 
+  [[nodiscard]] std::uint64_t bytes() const {
+    return circuit.image().size() + bytes_for_each * std::max<std::size_t>(made, 1);
+  }
+
   const Circuit circuit;
+  const std::size_t bytes_for_each = thread_bytes(circuit);
   const bool is_searched;
   const std::uint64_t max_memory_bytes;
+  std::atomic<std::size_t> made = 0;
   std::mutex mutex;
   /// By their number of threads.
   std::map<unsigned, std::vector<std::unique_ptr<Lent>>> idle;
@@ -139,7 +159,7 @@ struct CompiledModel::State {
       if (latest_ && is_better_by_question(latest_->circuit)) is_general_ruled_out_ = true;
       const bool may_gain =
           general_ ? need.is_reused && !general_->is_searched : latest_ != nullptr;
-      return may_gain && !is_general_ruled_out_ && !maximises(need.scope);
+      return may_gain && !is_general_ruled_out_;
     }
 
     /// Counts a need that the circuit for all queries could meet. Returns true, once, when they
@@ -177,7 +197,7 @@ struct CompiledModel::State {
     /// Finding that out again could take many seconds.
     void throw_if_refused(const Need& need) {
       const std::scoped_lock lock(mutex_);
-      if (refused_ && is_same(refused_->first, need)) throw refused_->second;
+      if (refused_ && refused_->first == need) throw refused_->second;
     }
 
    private:
@@ -188,6 +208,31 @@ struct CompiledModel::State {
     std::size_t needs_met_ = 0;
     std::optional<std::pair<Need, Error>> refused_;
   } shelf;
+
+  [[nodiscard]] std::shared_ptr<Evaluators> compile_for(const Need& need, double most_work,
+                                                        const Resources& resources) const {
+    const Circuit circuit = compile_with(
+        resources, model.network,
+        {.scope = need.scope,
+         .effort = need.is_reused ? 1.0 : 0.0,
+         .max_memory_bytes = max_memory_bytes,
+         .sparse_layers = need.dense_layers ? SparseLayers::kNever : SparseLayers::kWhereFaster,
+         .max_work = most_work});
+    return std::make_shared<Evaluators>(circuit, need.is_reused, max_memory_bytes);
+  }
+
+  using Derived = std::pair<CompiledModel, std::vector<VariableId>>;
+
+  [[nodiscard]] static std::uint64_t bytes_of(const Derived& derived) {
+    State& state = *derived.first.state_;
+    return sizeof(double) * state.model.network.parameter_count() +
+           state.exact.bytes(std::mem_fn(&Evaluators::bytes)) + state.derived.bytes(bytes_of);
+  }
+
+  bool is_derived = false;
+  keeping::Kept<std::vector<double>, Derived> derived;
+  /// By the need, and whether its fixed states were left open.
+  keeping::Kept<std::pair<Need, bool>, std::shared_ptr<Evaluators>> exact;
 
   /// Guards the rest.
   std::mutex mutex;
@@ -224,8 +269,10 @@ CompiledModel::Lease::Lease(std::shared_ptr<Evaluators> lender, const Resources&
       idle.pop_back();
     }
   }
-  if (!lent_)
+  if (!lent_) {
     lent_ = std::make_unique<Lent>(lender_->circuit, resources.threads, lender_->max_memory_bytes);
+    ++lender_->made;
+  }
   lent_->progress = resources.progress;
 }
 
@@ -260,6 +307,18 @@ double CompiledModel::max_work() const { return state_->max_work; }
 
 CompiledModel CompiledModel::with(Model other) const {
   return CompiledModel(std::move(other), max_memory_bytes(), max_work());
+}
+
+std::pair<CompiledModel, std::vector<VariableId>> CompiledModel::derived(
+    std::vector<double> recipe, const std::function<Derivation()>& make) const {
+  std::optional<State::Derived> found = state_->derived.find(recipe);
+  state_->derived.make_room(max_memory_bytes() / kPartsOfMemory, State::bytes_of, found ? 1 : 0);
+  if (found) return *std::move(found);
+  auto [network, variables] = make();
+  State::Derived made{with({std::move(network)}), std::move(variables)};
+  made.first.state_->is_derived = true;
+  state_->derived.put(std::move(recipe), made);
+  return made;
 }
 
 CompiledModel CompiledModel::with_policies(std::span<const Policy> policies) const {
@@ -358,18 +417,12 @@ std::shared_ptr<CompiledModel::Evaluators> CompiledModel::evaluators_for(
 std::shared_ptr<CompiledModel::Evaluators> CompiledModel::recompiled(
     const Need& need, const Resources& resources) const {
   if (needs_solving(network())) return with_decisions_made(resources).recompiled(need, resources);
+  if (state_->is_derived || maximises(need.scope)) return compiled_exactly(need, resources);
   State::Shelf& shelf = state_->shelf;
   const bool searches = shelf.is_worth_searching(need);
   if (auto found = shelf.find(need); found && !searches) return found;
   const auto compile_for = [&](const Need& wanted, double max_work) {
-    const Circuit circuit = compile_with(
-        resources, network(),
-        {.scope = wanted.scope,
-         .effort = wanted.is_reused ? 1.0 : 0.0,
-         .max_memory_bytes = max_memory_bytes(),
-         .sparse_layers = wanted.dense_layers ? SparseLayers::kNever : SparseLayers::kWhereFaster,
-         .max_work = max_work});
-    return std::make_shared<Evaluators>(circuit, wanted.is_reused, max_memory_bytes());
+    return state_->compile_for(wanted, max_work, resources);
   };
   if (need.is_aside) return compile_for(need, 0);
 
@@ -389,6 +442,34 @@ std::shared_ptr<CompiledModel::Evaluators> CompiledModel::recompiled(
     return shelf.put_latest(compile_for(need, max_work()));
   } catch (const Error& error) {
     if (error.code() == Errc::kTooLarge) shelf.put_refusal(need, error);
+    throw;
+  }
+}
+
+/// No circuit for all queries can meet a need that maximises, and for two worlds one could be far
+/// larger than any that is needed. The circuit here depends on the need alone, so that answers have
+/// the same bits whatever was asked before, or is being asked on another thread.
+std::shared_ptr<CompiledModel::Evaluators> CompiledModel::compiled_exactly(
+    const Need& need, const Resources& resources) const {
+  std::pair key(for_any_states(need), false);
+  key.second = key.first != need;
+  if (auto found = state_->exact.find(key)) return *found;
+  if (auto found = state_->exact.find({need, false})) return *found;
+  state_->shelf.throw_if_refused(need);
+
+  const std::uint64_t room = max_memory_bytes() / kPartsOfMemory;
+  state_->exact.make_room(room, std::mem_fn(&Evaluators::bytes));
+  const double most_terms =
+      std::min(kTermsWorthKeeping, static_cast<double>(room / sizeof(double)));
+  if (key.second && !(greedy_plan_cost(network(), key.first.scope) <= most_terms)) {
+    key = {need, false};
+  }
+  try {
+    auto made = state_->compile_for(key.first, need.is_aside ? 0 : max_work(), resources);
+    state_->exact.put(std::move(key), made);
+    return made;
+  } catch (const Error& error) {
+    if (error.code() == Errc::kTooLarge && !need.is_aside) state_->shelf.put_refusal(need, error);
     throw;
   }
 }

@@ -1,5 +1,6 @@
 #include "fulldo/compiled_model.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <thread>
 #include <vector>
@@ -60,6 +61,54 @@ TEST_CASE("thousands of needs get a circuit with sparse layers, once") {
   const Circuit searched = after_needs(3000);
   CHECK_FALSE(searched.statistics().sparse.empty());
   CHECK(is_same(after_needs(3000), searched));
+}
+
+TEST_CASE("a derived model is kept by its recipe, until too many others follow") {
+  Random random(0);
+  const Network network = clique_network(random, 3, 2);
+  int made = 0;
+  const auto derive = [&](const CompiledModel& model, double recipe) {
+    const auto make = [&] {
+      ++made;
+      return CompiledModel::Derivation(network, {});
+    };
+    return model.derived({recipe}, make).first;
+  };
+  const CompiledModel model({network});
+  const Circuit first = derive(model, 0).circuit_for({scope_with_state(network, 0)});
+  (void)derive(model, 1);
+  CHECK(is_same(derive(model, 0).circuit_for({scope_with_state(network, 1)}), first));
+  CHECK(made == 2);
+  for (int recipe = 2; recipe < 20; ++recipe) (void)derive(model, recipe);
+  (void)derive(model, 0);
+  CHECK(made == 21);
+
+  SECTION("its circuits do not depend on earlier needs") {
+    const CompiledModel derived = derive(model, 0);
+    CHECK(is_general(derived.circuit_for({Scope(network.size())}).scope()));
+    CHECK(std::ranges::equal(derived.circuit_for({scope_with_state(network, 1)}).image(),
+                             first.image()));
+  }
+  SECTION("one that takes much of the memory makes way for the next") {
+    const CompiledModel tight({network}, 4 * first.workspace_bytes());
+    (void)derive(tight, 0).circuit_for({scope_with_state(network, 0)});
+    (void)derive(tight, 1);
+    (void)derive(tight, 0);
+    CHECK(made == 24);
+  }
+}
+
+TEST_CASE("a circuit that maximises serves other states of the same findings") {
+  Random random(0);
+  const CompiledModel model({clique_network(random, 3, 2)});
+  const auto circuit_with = [&](State state) {
+    const VariableId asked = variable_at(0);
+    Scope scope =
+        needed_scope(Question::kMarginals, scope_with_state(model.network(), state), {&asked, 1});
+    scope[0].maximised = true;
+    return model.circuit_for({scope, true});
+  };
+  CHECK(is_same(circuit_with(0), circuit_with(1)));
 }
 
 TEST_CASE("a compile that is stopped leaves the model usable") {

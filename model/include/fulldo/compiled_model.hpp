@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "fulldo/compile.hpp"
@@ -30,6 +31,7 @@ struct Need {
   bool is_aside = false;
 
   [[nodiscard]] bool is_met_by(const Circuit& circuit) const;
+  bool operator==(const Need&) const = default;
 };
 
 /// What one call may use, and how it talks to its caller.
@@ -78,6 +80,13 @@ class CompiledModel {
   /// Another model under the same limits.
   [[nodiscard]] CompiledModel with(Model other) const;
 
+  /// A network that is made from this one, and any of its variables that the maker will need again.
+  using Derivation = std::pair<Network, std::vector<VariableId>>;
+  /// The model of what `make` gives. While they are small, it and its circuits are kept for the
+  /// next call with the same `recipe`, so those numbers must say all that `make` depends on.
+  [[nodiscard]] std::pair<CompiledModel, std::vector<VariableId>> derived(
+      std::vector<double> recipe, const std::function<Derivation()>& make) const;
+
   /// The model of with_policies(). Policies are interventions, and it remembers their variables.
   [[nodiscard]] CompiledModel with_policies(std::span<const Policy> policies) const;
   /// This model, with those variables known to follow policies already.
@@ -124,6 +133,8 @@ class CompiledModel {
                                                            const Resources& resources) const;
   [[nodiscard]] std::shared_ptr<Evaluators> recompiled(const Need& need,
                                                        const Resources& resources) const;
+  [[nodiscard]] std::shared_ptr<Evaluators> compiled_exactly(const Need& need,
+                                                             const Resources& resources) const;
 
   struct State;
   std::shared_ptr<State> state_;

@@ -91,6 +91,22 @@ Variable running_sum(const Goal& goal, const Worth& worth, std::optional<Variabl
   return next;
 }
 
+/// The network with a running sum for each worth, and the last of them.
+CompiledModel::Derivation with_sums(const Network& network, const Goal& goal, bool counts_down) {
+  std::vector<Variable> variables(network.variables().begin(), network.variables().end());
+  std::optional<VariableId> sum;
+  double range = 0;
+  for (const Worth& worth : goal.worths) {
+    Variable next = running_sum(goal, worth, sum, range, counts_down);
+    next.name = fmt::format("goal{}", variables.size() - network.size() + 1);
+    while (network.find(next.name)) next.name += '_';
+    range += range_of(goal, worth).second - range_of(goal, worth).first;
+    sum = static_cast<VariableId>(variables.size());
+    variables.push_back(std::move(next));
+  }
+  return {network.with_variables(std::move(variables)), {*sum}};
+}
+
 std::optional<double> number_of_state(const Variable& variable, std::size_t state) {
   const Details& details = variable.details;
   if (!details.levels.empty()) return details.levels[state];
@@ -157,20 +173,19 @@ GoalEvent goal_event(const CompiledModel& model, const Goal& goal, GoalEventOpti
 
   // Counting from the end nearer to 0 keeps the digits of a rare and huge loss, or gain.
   const bool counts_down = !options.must_rise && std::abs(greatest) < std::abs(least);
-  std::vector<Variable> variables(network.variables().begin(), network.variables().end());
-  std::optional<VariableId> sum;
+  std::vector<double> recipe = {counts_down ? 1.0 : 0.0, goal.is_probability ? 1.0 : 0.0};
   double range = 0;
   for (const Worth& worth : goal.worths) {
-    Variable next = running_sum(goal, worth, sum, range, counts_down);
-    next.name = fmt::format("goal{}", variables.size() - network.size() + 1);
-    while (network.find(next.name)) next.name += '_';
+    recipe.push_back(index(worth.variable));
+    recipe.insert(recipe.end(), worth.amounts.begin(), worth.amounts.end());
     range += range_of(goal, worth).second - range_of(goal, worth).first;
-    sum = static_cast<VariableId>(variables.size());
-    variables.push_back(std::move(next));
   }
-  const Outcome outcome{static_cast<VariableId>(variables.size() - 1), 0};
-  return {model.with({network.with_variables(std::move(variables))}), outcome,
-          counts_down ? greatest : least, counts_down ? -range : range};
+  auto [with_goal, last] =
+      model.derived(std::move(recipe), [&] { return with_sums(network, goal, counts_down); });
+  return {std::move(with_goal),
+          {last.front(), 0},
+          counts_down ? greatest : least,
+          counts_down ? -range : range};
 }
 
 Query context_for(const GoalEvent& event, const Goal& goal, const Query& context) {

@@ -32,6 +32,21 @@ Network with_open_gates_expanded(const CompiledModel& model, const Worlds& world
   return gates.empty() ? network : with_full_tables({network}, gates).network;
 }
 
+/// It starts with a negative number, as no goal's does.
+std::vector<double> recipe_of(const Worlds& worlds, std::optional<Assumption> assumption) {
+  const auto& [observed, levers, asked, supposed, forced_today, kept] = worlds;
+  std::vector<double> recipe = {-1, assumption ? static_cast<double>(*assumption) : -1};
+  for (const std::vector<VariableId>* list : {&observed, &levers, &asked, &forced_today, &kept}) {
+    recipe.push_back(static_cast<double>(list->size()));
+    for (const VariableId id : *list) recipe.push_back(index(id));
+  }
+  for (const auto& [id, state] : supposed) {
+    recipe.push_back(index(id));
+    recipe.push_back(state);
+  }
+  return recipe;
+}
+
 }  // namespace
 
 std::vector<VariableId> WorldsModel::copies_of(std::span<const VariableId> variables) const {
@@ -42,11 +57,14 @@ std::vector<VariableId> WorldsModel::copies_of(std::span<const VariableId> varia
 
 WorldsModel worlds_model(const CompiledModel& model, const Worlds& worlds,
                          std::optional<Assumption> assumption) {
-  const Network today = assumption == Assumption::kMonotone
-                            ? with_open_gates_expanded(model, worlds)
-                            : model.network();
-  TwoWorlds both = two_worlds(today, worlds, assumption, model.max_memory_bytes());
-  return {model.with({std::move(both.network)}), std::move(both.after)};
+  auto [both, after] = model.derived(recipe_of(worlds, assumption), [&] {
+    const Network today = assumption == Assumption::kMonotone
+                              ? with_open_gates_expanded(model, worlds)
+                              : model.network();
+    TwoWorlds made = two_worlds(today, worlds, assumption, model.max_memory_bytes());
+    return std::pair(std::move(made.network), std::move(made.after));
+  });
+  return {std::move(both), std::move(after)};
 }
 
 double terms_of(const Circuit& circuit) {

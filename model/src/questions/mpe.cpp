@@ -28,10 +28,9 @@ constexpr double kTermsPerVariable = 200;
 class MpeInquiry : public CircuitInquiry {
  public:
   MpeInquiry(const CompiledModel& model, const Settings& settings)
-      : CircuitInquiry(model), asked_(settings.variables("variables")), listed_(asked_) {
-    for (std::uint32_t i = 0; asked_.empty() && i < network().size(); ++i)
-      listed_.push_back(VariableId{i});
-  }
+      : CircuitInquiry(model),
+        asked_(settings.variables("variables")),
+        listed_(front::listed(network(), asked_)) {}
 
   [[nodiscard]] Need need(const Query& query) const override {
     Scope scope = needed_scope(Question::kMarginals, query.narrowest_scope(), asked_);
@@ -53,9 +52,11 @@ class MpeInquiry : public CircuitInquiry {
   }
 
   [[nodiscard]] Answer answer(const Query& query, const Resources& resources) const override {
+    if (asked_.empty()) return CircuitInquiry::answer(query, resources);
     const std::optional<Search> search = search_for({query});
-    if (!search) return CircuitInquiry::answer(query, resources);
-    Answer found = searched(*search, query.batch(), resources);
+    // A model's own circuit seldom maximises these, and its refusal takes longer than a query.
+    Answer found = search ? searched(*search, query.batch(), resources)
+                          : evaluate(*model().evaluator_for(need(query), resources), query.batch());
     if (found.statuses.front() == kImpossible) reject_impossible(model(), query, resources);
     return found;
   }
@@ -126,11 +127,11 @@ class MpeInquiry : public CircuitInquiry {
   template <class Find>
   [[nodiscard]] Answer assignments(const Batch& batch, const Find& find) const {
     std::vector<State> states(listed_.size());
-    std::vector<StateOf> cells;
-    cells.reserve(batch.rows * states.size());
+    std::vector<StateOf> cells(batch.rows * states.size());
+    auto cell = cells.begin();
     const auto find_row = [&](const Query& query) {
       const Wide probability = find(query, states);
-      for (std::size_t i = 0; i < states.size(); ++i) cells.push_back({listed_[i], states[i]});
+      for (std::size_t i = 0; i < states.size(); ++i) *cell++ = {listed_[i], states[i]};
       return probability;
     };
     Answer found = with_evidence(for_each_query(network(), batch, find_row), asked_);
