@@ -118,6 +118,11 @@ TEST_CASE("each tuning reaches the target, and no parameter that could is missin
   REQUIRE(std::ranges::is_sorted(found.parameters, {},
                                  [](const Tuning& tuning) { return to_real(tuning.change.size); }));
   const auto can_reach = [&](const Sensitivity& range) {
+    const Variable& variable = problem.network[range.parameter.variable];
+    if (variable.states.size() == 2) {
+      const double* const row = &variable.parameters[2 * range.parameter.row];
+      if (range.parameter.state != (row[1] < row[0] ? 1 : 0)) return false;
+    }
     return range.low.value() < target && target < range.high.value();
   };
   REQUIRE(std::ssize(found.parameters) ==

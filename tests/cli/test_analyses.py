@@ -130,8 +130,13 @@ class ExplanationsTest(CommandTest):
         self.assertEqual(first["low"], 0)
         self.assert_close(first["high"], 0.15 * 0.46)
         tuned = self.json(f"{line} Backup --target 0.0095 --do DiskFails=yes --do BackupWorks=yes")
-        on = next(entry for entry in tuned["parameters"] if entry["state"] == "on")
-        self.assert_close(on["new_value"], 0.9905)
+        [only] = tuned["parameters"]
+        self.assertEqual(only["state"], "off")
+        self.assert_close(only["new_value"], 0.0095)
+        self.assertRegex(
+            self.text(f"{line} Backup --target 0.0095 --do DiskFails=yes --do BackupWorks=yes"),
+            r"P\(Backup=off\) +0.4000 +0.0095 +-0.3905",
+        )
         self.assertIn("No single parameter", self.text(f"{line} Backup --target 0.5"))
         self.assertIn("P(Outage=yes | DiskFails=no,", self.text(line))
 

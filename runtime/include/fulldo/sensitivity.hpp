@@ -62,7 +62,8 @@ struct Tuning {
 struct Tunings {
   /// As in Sensitivities.
   std::optional<Wide> baseline;
-  /// Every parameter that can reach the target by itself, smallest change first.
+  /// Every parameter that can reach the target by itself, smallest change first. A row of two
+  /// states has one change, which is given for its smaller entry, or the first of equals.
   std::vector<Tuning> parameters;
 };
 

@@ -308,8 +308,13 @@ Tunings tunings(Evaluator& evaluator, const Query& query, Outcome outcome, doubl
   };
   for (const VariableId id : variables) {
     if (!slopes.matters(id)) continue;
+    const bool has_two_states = query.network()[id].states.size() == 2;
     for_each_dependence(evaluator, slopes, id, may_matter, [&](const Dependence& dependence) {
-      add_tuning(dependence, target, ranking);
+      // A row of two has one change, and its smaller entry shows more of the digits.
+      const auto& [parameter, rest, with, against] = dependence;
+      const bool is_larger =
+          parameter.state == 0 ? parameter.value > rest : parameter.value >= rest;
+      if (!has_two_states || !is_larger) add_tuning(dependence, target, ranking);
     });
   }
   return {slopes.baseline(), std::move(ranking).take()};
