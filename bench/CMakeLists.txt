@@ -6,8 +6,10 @@ add_executable(fulldo_bench
   timing/core_limits.cpp
   timing/deciding.cpp
   timing/export.cpp
+  timing/feature_timer.cpp
   timing/features.cpp
   timing/main.cpp
+  timing/model_features.cpp
   timing/shapes.cpp
   timing/stopwatch.cpp
   timing/workload.cpp

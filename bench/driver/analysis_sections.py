@@ -110,5 +110,4 @@ def analyses(subjects: Sequence[Subject]) -> Iterator[Table]:
     target = Target("speed-up", worst=100, rows=["alarm"])
     learned = [subject for subject in chosen if subject.name != MISLEARNED]
     yield Table("One iteration of EM", caption, [target]).fill(learned, learning_row)
-    caption = f"{setting} A soft intervention and a counterfactual include their compiling."
-    yield Table("Other analyses", caption).fill(chosen, own_row)
+    yield Table("Other analyses", setting).fill(chosen, own_row)

@@ -1,16 +1,17 @@
 """Influence diagrams against pyAgrum's solver, and the most probable states of a few variables."""
 
 import csv
-import json
 import math
 import random
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from driver import peers
-from driver.process import DisagreementError, Json, fastest_run, run
+from driver.networks import write_pig_breeding
+from driver.process import DisagreementError, fastest_run, run
 from driver.report import Row, Table, Target
 from driver.subject import Subject, Tools
 
@@ -24,24 +25,12 @@ TOLERANCE = 1e-6
 @dataclass(frozen=True)
 class Diagram:
     name: str
-    # A file, or the months of pig breeding.
-    source: object
-
-
-def info_of(subject: Subject) -> Json:
-    info: Json = json.loads(
-        run(subject.tools.fulldo, "info", subject.source, "--json").checked().output
-    )
-    return info
+    source: Path
 
 
 def diagram_row(tools: Tools, recall: str, diagram: Diagram) -> Row:
-    script, package = peers.SCRIPTS / "diagrams.py", tools.folder.parent / "python"
-    report = (
-        run(sys.executable, script, package, diagram.source, recall, peer=True)
-        .checked()
-        .json_lines()[0]
-    )
+    words = (peers.SCRIPTS / "diagrams.py", tools.package, diagram.source, recall)
+    report = run(sys.executable, *words, peer=True).checked().json_lines()[0]
     row: dict[str, float | str] = {
         "fulldo, s": report["seconds"],
         "value": f"{report['value']:.8g}" + ("" if report["optimal"] else ", not proven"),
@@ -61,7 +50,7 @@ def diagram_row(tools: Tools, recall: str, diagram: Diagram) -> Row:
 
 
 def map_row(subject: Subject) -> Row:
-    fulldo, variables = subject.tools.fulldo, info_of(subject)["variables"]
+    fulldo, variables = subject.tools.fulldo, subject.info["variables"]
     parents = {name for variable in variables.values() for name in variable["parents"]}
     samples = run(fulldo, "sample", subject.source, "-n", MAP_SETS).checked().output
     times = []
@@ -75,8 +64,11 @@ def map_row(subject: Subject) -> Row:
 
 def diagrams(subjects: Sequence[Subject]) -> Iterator[Table]:
     tools = subjects[0].tools
-    listed = [Diagram(each.name, each.source) for each in subjects if "decisions" in info_of(each)]
-    listed += [Diagram(f"pigs, {months} months", months) for months in (7, 10)]
+    listed = [Diagram(each.name, each.source) for each in subjects if "decisions" in each.info]
+    listed += [
+        Diagram(f"pigs, {months} months", write_pig_breeding(tools.scratch, months))
+        for months in (7, 10)
+    ]
     caption = (
         "From a diagram in memory to its value and policies, through Python on one thread, against "
         "pyAgrum's ShaferShenoyLIMIDInference. Our time includes the worth of every option."

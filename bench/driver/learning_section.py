@@ -29,8 +29,7 @@ class Simulated:
 
 
 def script(tools: Tools, name: str, *words: object) -> Json:
-    package = tools.folder.parent / "python"
-    finished = run(sys.executable, SCRIPTS / name, package, *words, timeout=1800)
+    finished = run(sys.executable, SCRIPTS / name, tools.package, *words, timeout=1800)
     return finished.checked().json_lines()[0]
 
 

@@ -87,3 +87,29 @@ def write_family(path: Path, family: str, size: int, underflowing: bool) -> None
         entries.append(bif_entry(f"seen{step}", hidden, rows))
     declarations, tables = zip(*entries, strict=True)
     path.write_text(f"network {family} {{ }}\n" + "".join(declarations) + "".join(tables))
+
+
+def write_pig_breeding(folder: Path, months: int) -> Path:
+    """The diagram of Lauritzen and Nilsson, Management Science 47(9), 2001, with their numbers."""
+
+    def node(kind: str, name: str, states: str, parents: str, numbers: str = "") -> str:
+        tag = "utilities" if kind == "utility" else "probabilities"
+        parts = [f'<state id="{state}"/>' for state in states.split()]
+        parts += [f"<parents>{parents}</parents>"] * bool(parents)
+        parts += [f"<{tag}>{numbers}</{tag}>"] * bool(numbers)
+        return f'<{kind} id="{name}">{"".join(parts)}</{kind}>\n'
+
+    nodes = [node("cpt", "Health1", "ill healthy", "", "0.1 0.9")]
+    for month in range(1, months):
+        now, test, treat = f"Health{month}", f"Test{month}", f"Treat{month}"
+        change = "0.5 0.5 0.9 0.1 0.1 0.9 0.2 0.8"
+        nodes += [
+            node("cpt", test, "positive negative", now, "0.8 0.2 0.1 0.9"),
+            node("decision", treat, "treat pass", test),
+            node("utility", f"Cost{month}", "", treat, "-100 0"),
+            node("cpt", f"Health{month + 1}", "ill healthy", f"{now} {treat}", change),
+        ]
+    nodes.append(node("utility", "Price", "", f"Health{months}", "300 1000"))
+    path = folder / f"pig_breeding_{months}.xdsl"
+    path.write_text(f'<smile version="1.0" id="pigs"><nodes>\n{"".join(nodes)}</nodes></smile>\n')
+    return path

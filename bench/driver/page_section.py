@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from driver.diagram_section import info_of
 from driver.process import MeasurementError, run
 from driver.report import Row, Table, Target
 from driver.subject import Subject
@@ -84,7 +83,7 @@ def click_times(browser: Any, view: str, case: dict[str, str], outcome: str) -> 
 
 def page_row(subject: Subject) -> Row:
     fulldo, page = subject.tools.fulldo, subject.folder / "explore.html"
-    variables = info_of(subject)["variables"]
+    variables = subject.info["variables"]
     parents = [name for variable in variables.values() for name in variable["parents"]]
     outcome = max(variables, key=parents.count)
     sample = run(fulldo, "sample", subject.source, "-n", 1).checked().output

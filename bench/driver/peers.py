@@ -133,7 +133,7 @@ def our_python(
 ) -> float:
     """Microseconds for one query through our package, over the first `count` of a pattern's."""
     queries = subject.queries(pattern)[:count]
-    script, package = SCRIPTS / "fulldo_calls.py", subject.tools.folder.parent / "python"
+    script, package = SCRIPTS / "fulldo_calls.py", subject.tools.package
     words = (sys.executable, script, package, subject.circuit, subject.tools.seconds, call)
     report = run(*words, stdin=findings_of(queries)).checked().json_lines()[0]
     largest_difference(report["answers"], queries, "prob", CK_TOLERANCE)

@@ -92,6 +92,21 @@ def run(*words: object, stdin: object = None, timeout: float = 600, peer: bool =
     return Finished(output, seconds, last_words if status else "")
 
 
+def processor_seconds(*words: object) -> float:
+    """The least of up to nine runs, fewer if they are slow. Nothing else may run meanwhile."""
+
+    def spent() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    times: list[float] = []
+    while len(times) < 9 and sum(times) < 0.5:
+        before = spent()
+        run(*words).checked()
+        times.append(spent() - before)
+    return min(times)
+
+
 def fastest_run(*words: object, stdin: object = None, timeout: float = 600) -> Finished:
     """The best of up to five runs, fewer if they are slow."""
     runs = [run(*words, stdin=stdin, timeout=timeout)]

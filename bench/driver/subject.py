@@ -28,6 +28,14 @@ class Tools:
         return self.folder / "fulldo"
 
     @property
+    def package(self) -> Path:
+        """The folder that holds our Python package."""
+        return self.folder.parent / "python"
+
+    def info(self, model: Path) -> Json:
+        return dict(json.loads(run(self.fulldo, "info", model, "--json").checked().output))
+
+    @property
     def call_loop(self) -> Path:
         return self.folder / "fulldo_call_loop.so"
 
@@ -69,6 +77,10 @@ class Subject:
         else:
             run(self.tools.fulldo, "convert", self.source, "-o", path).checked()
         return path
+
+    @cached_property
+    def info(self) -> Json:
+        return self.tools.info(self.source)
 
     @cached_property
     def variables(self) -> list[Json]:

@@ -32,7 +32,7 @@ class WideNetwork:
 
 
 def leaves_of(tools: Tools, network: WideNetwork) -> list[str]:
-    info = json.loads(run(tools.fulldo, "info", network.path, "--json").checked().output)
+    info = tools.info(network.path)
     parents = {name for variable in info["variables"].values() for name in variable["parents"]}
     return [name for name in info["variables"] if name not in parents]
 

@@ -1,6 +1,6 @@
 """Time one influence diagram in fulldo and in pyAgrum, and print both as JSON.
 
-Usage: diagrams.py PACKAGE_FOLDER (DIAGRAM | MONTHS) RECALL
+Usage: diagrams.py PACKAGE_FOLDER DIAGRAM RECALL
 
 Each side starts from a diagram in memory, and ends with the value and every policy.
 """
@@ -12,22 +12,6 @@ from typing import Any
 import numpy as np
 import pyagrum
 from pyagrum_analyses import fastest
-
-
-def pig_breeding(fulldo: Any, months: int) -> Any:
-    """With the numbers of Lauritzen and Nilsson, Management Science 47(9), 2001."""
-    health = ["ill", "healthy"]
-    nodes = [fulldo.Variable("Health1", health, [0.1, 0.9])]
-    for month in range(1, months):
-        now, test, treat = f"Health{month}", f"Test{month}", f"Treat{month}"
-        change = [[[0.5, 0.5], [0.9, 0.1]], [[0.1, 0.9], [0.2, 0.8]]]
-        nodes += [
-            fulldo.Variable(test, ["positive", "negative"], [[0.8, 0.2], [0.1, 0.9]], [now]),
-            fulldo.DecisionNode(treat, ["treat", "pass"], [test]),
-            fulldo.UtilityNode(f"Cost{month}", [-100, 0], [treat]),
-            fulldo.Variable(f"Health{month + 1}", health, change, [now, treat]),
-        ]
-    return fulldo.Network([*nodes, fulldo.UtilityNode("Price", [300, 1000], [f"Health{months}"])])
 
 
 def as_pyagrum(ours: Any) -> Any:
@@ -54,8 +38,7 @@ def main() -> None:
     sys.path.insert(0, package)
     import fulldo
 
-    ours = pig_breeding(fulldo, int(source)) if source.isdigit() else fulldo.read(source)
-    ours = ours.with_recall("all" if recall == "all" else "links")
+    ours = fulldo.read(source).with_recall("all" if recall == "all" else "links")
     theirs = as_pyagrum(ours)
     order = list(dict.fromkeys(row["decision"] for row in ours.solve()))
 

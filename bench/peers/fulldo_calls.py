@@ -16,6 +16,8 @@ from typing import Any
 import numpy as np
 
 ROUNDS = 5
+# In seconds, for one round.
+TOO_SLOW_TO_REPEAT = 2
 BATCH_ROWS = 256
 # A slow network's batch is cut to this, but stays long enough to share its work.
 BATCH_SECONDS = 0.5
@@ -24,17 +26,21 @@ LEAST_BATCH_ROWS = 8
 Ask = Callable[[Any], Any]
 
 
-def microseconds_a_call(ask: Ask, queries: Sequence[Any], seconds: float) -> float:
+def microseconds_a_call(
+    ask: Ask, queries: Sequence[Any], seconds: float, clock: Callable[[], float] = time.perf_counter
+) -> float:
     """The median round, after as long again in which repeated queries get prepared."""
 
     def timed(passes: int) -> float:
-        start = time.perf_counter()
+        start = clock()
         for _ in range(passes):
             for query in queries:
                 ask(query)
-        return time.perf_counter() - start
+        return clock() - start
 
     warming = [timed(1)]
+    if warming[0] > TOO_SLOW_TO_REPEAT:
+        return warming[0] / len(queries) * 1e6
     while sum(warming) < seconds:
         warming.append(timed(len(warming)))
     passes = math.ceil(seconds / ROUNDS / timed(1))

@@ -11,16 +11,12 @@
 
 #include "bench/timing/workload.hpp"
 #include "circuits/support/atomic_file.hpp"
-#include "fulldo/adjustment.hpp"
 #include "fulldo/best_policy.hpp"
-#include "fulldo/compile.hpp"
 #include "fulldo/compiled_model.hpp"
-#include "fulldo/counterfactual.hpp"
 #include "fulldo/information.hpp"
 #include "fulldo/joint.hpp"
 #include "fulldo/learn.hpp"
 #include "fulldo/pairs.hpp"
-#include "fulldo/policy.hpp"
 #include "fulldo/sensitivity.hpp"
 
 namespace fulldo::bench {
@@ -105,9 +101,6 @@ class AnalysisTimer {
         seconds([&] { (void)best_policies(decoder, context_, outcome_); });
     report["seconds"]["sensitivity"] =
         seconds([&] { (void)sensitivities(evaluator_, context_, outcome_, {}, {.top = 10}); });
-    report["seconds"]["tuning"] =
-        seconds([&] { (void)tunings(evaluator_, context_, outcome_, 0.5, {}, 10); });
-    if (!network_[outcome_.variable].parents.empty()) add_transformations(report["seconds"]);
     return report;
   }
 
@@ -168,28 +161,6 @@ class AnalysisTimer {
       query.intervene(first, kNone).intervene(second, kNone);
     }
     return watch.seconds() / static_cast<double>(count);
-  }
-
-  /// Those that change the network, on a parent of the outcome, with the compiling that they need.
-  void add_transformations(Json& times) {
-    const VariableId lever = network_[outcome_.variable].parents.front();
-    const std::size_t width = network_[lever].states.size();
-    const Policy soft{lever, {}, std::vector(width, 1 / static_cast<double>(width))};
-    times["soft"] = seconds([&] {
-      const Model model = with_policies({network_, circuit_}, {&soft, 1});
-      (void)Evaluator(CompiledModel(model).circuit_for({context_.narrowest_scope()}))
-          .probability(context_);
-    });
-    const std::pair<VariableId, State> supposed{lever, static_cast<State>(width - 1)};
-    times["counterfactual"] = seconds([&] {
-      const Twin twin =
-          twin_network(Query(network_).observe(lever, 0), {&supposed, 1}, {&outcome_.variable, 1});
-      std::vector<double> answer(network_[outcome_.variable].states.size());
-      Evaluator(compile(twin.query.network(), {.scope = twin.scope, .effort = 0}))
-          .marginals(twin.query, answer, twin.asked);
-    });
-    times["adjustment"] =
-        seconds([&] { (void)minimal_adjustment(network_, lever, outcome_.variable); });
   }
 
   /// By the numbers of variables and states, with -1 for a missing cell.

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
-#include <numeric>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "bench/timing/workload.hpp"
+#include "bench/timing/feature_timer.hpp"
+#include "bench/timing/model_features.hpp"
 #include "fulldo/best_policy.hpp"
 #include "fulldo/fulldo.h"
 #include "fulldo/information.hpp"
@@ -19,41 +19,33 @@
 namespace fulldo::bench {
 namespace {
 
-constexpr std::size_t kContexts = 32;
-constexpr std::size_t kRankedRows = 10;
 constexpr std::size_t kPairLevers = 8;
+constexpr std::size_t kListedPairLevers = 64;
 constexpr std::size_t kSampleRows = 1000;
 
 void check(fulldo_status status) {
   if (status != FULLDO_OK) throw std::runtime_error(fulldo_last_error());
 }
 
-/// The outcome is a leaf, and each context observes the same fifth of the other variables.
-class FeatureTimer {
+std::vector<VariableId> first_of(std::vector<VariableId> ids, std::size_t most) {
+  ids.resize(std::min(ids.size(), most));
+  return ids;
+}
+
+/// The features that one evaluator answers.
+class EvaluatorFeatures {
  public:
-  FeatureTimer(const Circuit& circuit, Budget budget)
+  EvaluatorFeatures(const Circuit& circuit, const FeatureCases& cases, FeatureTimer& timer)
       : circuit_(circuit),
         network_(circuit.network()),
-        budget_(budget),
+        timer_(timer),
         evaluator_(circuit),
-        findings_(kContexts) {
-    const std::span<const VariableId> order = network_.topological_order();
-    std::vector<State> world(order.size());
-    for (Findings& findings : findings_) {
-      evaluator_.sample(Query(network_), world, contexts_.size());
-      if (contexts_.empty()) outcome_ = {order.back(), world[index(order.back())]};
-      for (std::size_t i = 4; i + 1 < order.size(); i += 5) {
-        findings.emplace_back(order[i], world[index(order[i])]);
-      }
-      Query& context = observe_all(contexts_.emplace_back(network_), findings);
-      table_.insert(table_.end(), context.batch().findings.begin(), context.batch().findings.end());
-      happening_.push_back(Query(context).observe(outcome_.variable, outcome_.state));
-    }
-    for (const VariableId id : network_.topological_order()) {
-      const bool is_hidden = id != outcome_.variable && contexts_[0].finding(id) == kNone;
-      if (is_hidden && levers_.size() < kPairLevers) levers_.push_back(id);
-    }
-    if (levers_.size() < 2) throw std::runtime_error("the network has too few hidden variables");
+        outcome_(cases.outcome),
+        contexts_(cases.contexts),
+        happening_(cases.happening),
+        table_(cases.table),
+        levers_(first_of(cases.hidden, kPairLevers)),
+        listed_levers_(first_of(cases.hidden, kListedPairLevers)) {
     fulldo_circuit* handle = nullptr;
     check(fulldo_circuit_view_of(circuit.image().data(), circuit.image().size(), &handle));
     const std::unique_ptr<fulldo_circuit, void (*)(fulldo_circuit*)> owner(handle,
@@ -63,36 +55,28 @@ class FeatureTimer {
     c_.reset(evaluator);
   }
 
-  nlohmann::ordered_json run() && {
-    report_ = {{"findings", findings_},
-               {"outcome", {outcome_.variable, outcome_.state}},
-               {"levers", levers_},
-               {"top", kRankedRows},
-               {"samples", kSampleRows}};
+  void run() {
+    timer_.report.update(
+        {{"levers", levers_}, {"listed_levers", listed_levers_}, {"samples", kSampleRows}});
     time_passes(1, "");
     time_passes(kContexts, " batch");
     time_assignments();
     time_interventions();
     time_parameters();
     time_joints();
-    return std::move(report_);
   }
 
  private:
-  using Work = std::function<void(std::size_t)>;
-
-  /// Also the first call of a new evaluator, which is all that one run of the command makes.
-  void time(const std::string& feature, const char* interface, const Work& work) {
+  /// On a new evaluator, as the command has.
+  void time(const std::string& feature, const char* interface,
+            const std::function<void(std::size_t)>& work) {
     evaluator_ = Evaluator(circuit_);
-    const StepTimes times = time_steps({kContexts, work}, budget_);
-    const double sum = std::accumulate(times.seconds.begin(), times.seconds.end(), 0.0);
-    report_["seconds"][feature][interface] = sum / static_cast<double>(times.seconds.size());
-    report_["first_seconds"][feature][interface] = times.first_seconds;
+    timer_.time(feature, interface, work);
   }
 
   [[nodiscard]] Batch batch(std::size_t step, std::size_t rows) const {
     const std::size_t size = network_.size();
-    return {rows, std::span(table_).subspan(rows == 1 ? step * size : 0, rows * size)};
+    return {rows, table_.subspan(rows == 1 ? step * size : 0, rows * size)};
   }
 
   /// Calls a function of the C API on those rows.
@@ -153,9 +137,15 @@ class FeatureTimer {
     time_c("effects", 1, fulldo_effects, index(outcome_.variable), outcome_.state, top.data(),
            top.size(), &count, &baseline);
 
-    time("pairs", "passes", [&](std::size_t i) {
+    time_pairs("pairs", levers_, kRankedRows);
+    time_pairs("all pairs", listed_levers_, kAll);
+  }
+
+  void time_pairs(const char* feature, const std::vector<VariableId>& levers, std::size_t top) {
+    std::vector<Wide> out(network_.state_count());
+    time(feature, "passes", [&](std::size_t i) {
       for (Query query : {contexts_[i], happening_[i]}) {
-        for (Asked rest = levers_; rest.size() > 1; rest = rest.subspan(1)) {
+        for (Asked rest = levers; rest.size() > 1; rest = rest.subspan(1)) {
           const Asked later = rest.subspan(1);
           for (State state = 0; state < std::ssize(network_[rest[0]].states); ++state) {
             evaluator_.sweep(query.intervene(rest[0], state),
@@ -165,8 +155,8 @@ class FeatureTimer {
         }
       }
     });
-    time("pairs", "C++", [&](std::size_t i) {
-      (void)pair_effects(evaluator_, contexts_[i], outcome_, levers_, {.top = kRankedRows});
+    time(feature, "C++", [&](std::size_t i) {
+      (void)pair_effects(evaluator_, contexts_[i], outcome_, levers, {.top = top});
     });
   }
 
@@ -214,22 +204,36 @@ class FeatureTimer {
 
   const Circuit& circuit_;
   const Network& network_;
-  Budget budget_;
+  FeatureTimer& timer_;
   Evaluator evaluator_;
   std::unique_ptr<fulldo_evaluator, void (*)(fulldo_evaluator*)> c_{nullptr, fulldo_evaluator_free};
-  std::vector<Findings> findings_;
   Outcome outcome_;
-  std::vector<Query> contexts_;
-  std::vector<Query> happening_;
-  std::vector<State> table_;
+  std::span<const Query> contexts_;
+  std::span<const Query> happening_;
+  std::span<const State> table_;
   std::vector<VariableId> levers_;
-  nlohmann::ordered_json report_;
+  std::vector<VariableId> listed_levers_;
 };
 
 }  // namespace
 
-nlohmann::ordered_json time_features(const Circuit& circuit, Budget budget) {
-  return FeatureTimer(circuit, budget).run();
+nlohmann::ordered_json time_features(const Circuit& circuit, Budget budget,
+                                     const std::filesystem::path& fitted_file) {
+  FeatureTimer timer(budget);
+  if (!circuit.network().diagram().empty()) {
+    time_diagram(circuit.network(), timer);
+    return timer.report;
+  }
+  const FeatureCases cases(circuit);
+  timer.report = {{"findings", cases.findings},
+                  {"outcome", {cases.outcome.variable, cases.outcome.state}},
+                  {"top", kRankedRows}};
+  for (const Query& facts : cases.facts) {
+    timer.report["outcome_states"].push_back(facts.finding(cases.outcome.variable));
+  }
+  EvaluatorFeatures(circuit, cases, timer).run();
+  time_model_features(circuit, cases, fitted_file, timer);
+  return timer.report;
 }
 
 }  // namespace fulldo::bench

@@ -38,7 +38,7 @@ struct Arguments {
   Path cases_file;
   Path learning_file;
   Path customers_file;
-  bool features = false;
+  Path fitted_file;
   bool core_limits = false;
   bool json = false;
 };
@@ -79,7 +79,8 @@ void add_options(CLI::App& app, Arguments& arguments) {
                  "With --json, time the analyses, and write cases for a peer's EM to this file");
   app.add_option("--decide", arguments.customers_file,
                  "With --json and churn.bif, time decide, and write its customers to this file");
-  app.add_flag("--features", arguments.features, "With --json, time each feature in C++ and C");
+  app.add_option("--features", arguments.fitted_file,
+                 "With --json, time each feature in C++ and C, and save a fitted circuit here");
   app.add_flag("--core-limits", arguments.core_limits, "Measure the core's own limits, as JSON");
   app.add_flag("--json", arguments.json, "One JSON object a model, in place of the table");
 }
@@ -153,7 +154,9 @@ Json measure(const Path& path, const Arguments& arguments) {
     report["decide"] =
         time_deciding(circuit.network(), arguments.timing.threads, arguments.customers_file);
   }
-  if (arguments.features) report["features"] = time_features(circuit, arguments.timing.budget);
+  if (!arguments.fitted_file.empty()) {
+    report["features"] = time_features(circuit, arguments.timing.budget, arguments.fitted_file);
+  }
   return report;
 }
 

@@ -1,6 +1,7 @@
 #include "bench/timing/stopwatch.hpp"
 
 #include <algorithm>
+#include <ctime>
 
 namespace fulldo::bench {
 namespace {
@@ -9,9 +10,15 @@ namespace {
 constexpr std::size_t kBlockSteps = 16;
 constexpr double kQuickSeconds = 20e-6;
 
-double seconds_a_step(const Steps& steps, std::size_t begin, std::size_t end) {
+std::chrono::nanoseconds now_on(Clock clock) {
+  std::timespec now{};
+  clock_gettime(clock == Clock::kWall ? CLOCK_MONOTONIC : CLOCK_PROCESS_CPUTIME_ID, &now);
+  return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
+}
+
+double seconds_a_step(const Steps& steps, Clock clock, std::size_t begin, std::size_t end) {
   if (steps.prepare) steps.prepare();
-  const Stopwatch watch;
+  const Stopwatch watch(clock);
   for (std::size_t step = begin; step < end; ++step) steps.run(step);
   return watch.seconds() / static_cast<double>(end - begin);
 }
@@ -24,8 +31,14 @@ double median(std::vector<double>& values) {
 
 }  // namespace
 
+Stopwatch::Stopwatch(Clock clock) : clock_(clock), start_(now_on(clock)) {}
+
+double Stopwatch::seconds() const {
+  return std::chrono::duration<double>(now_on(clock_) - start_).count();
+}
+
 StepTimes time_steps(const Steps& steps, Budget budget) {
-  StepTimes times{.first_seconds = seconds_a_step(steps, 0, 1)};
+  StepTimes times{.first_seconds = seconds_a_step(steps, budget.clock, 0, 1)};
   const bool too_slow_to_repeat = times.first_seconds > std::max(1.0, budget.seconds);
   if (too_slow_to_repeat && budget.min_steps <= 1) {
     times.seconds = {times.first_seconds};
@@ -33,15 +46,16 @@ StepTimes time_steps(const Steps& steps, Budget budget) {
   }
 
   // Trying the last step also keeps step 0 from running twice in a row.
-  const bool quick = seconds_a_step(steps, steps.count - 1, steps.count) < kQuickSeconds;
+  const bool quick =
+      seconds_a_step(steps, budget.clock, steps.count - 1, steps.count) < kQuickSeconds;
   const std::size_t block = quick && !steps.prepare ? kBlockSteps : 1;
   std::vector<std::vector<double>> rounds((steps.count + block - 1) / block);
-  const Stopwatch watch;
+  const Stopwatch watch(budget.clock);
   for (std::size_t turn = 0; turn * block < budget.min_steps || watch.seconds() < budget.seconds;
        ++turn) {
     const std::size_t begin = turn % rounds.size() * block;
     rounds[begin / block].push_back(
-        seconds_a_step(steps, begin, std::min(begin + block, steps.count)));
+        seconds_a_step(steps, budget.clock, begin, std::min(begin + block, steps.count)));
   }
 
   for (std::vector<double>& samples : rounds) {

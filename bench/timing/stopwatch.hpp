@@ -2,26 +2,30 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <vector>
 
 namespace fulldo::bench {
 
+/// Other programs disturb the processor's time far less, but it only suits one thread.
+enum class Clock : std::uint8_t { kWall, kProcessor };
+
 class Stopwatch {
  public:
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(Clock::now() - start_).count();
-  }
+  explicit Stopwatch(Clock clock = Clock::kWall);
+  [[nodiscard]] double seconds() const;
 
  private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
+  Clock clock_;
+  std::chrono::nanoseconds start_;
 };
 
 struct Budget {
   double seconds = 0.2;
   /// Time at least this many different steps, however long they take.
   std::size_t min_steps = 1;
+  Clock clock = Clock::kWall;
 };
 
 /// A list of different pieces of work, such as queries.
