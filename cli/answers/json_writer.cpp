@@ -9,6 +9,11 @@
 #include "model/front/unicode.hpp"
 
 namespace fulldo::cli {
+namespace {
+
+bool is_plain(char byte) { return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\'; }
+
+}  // namespace
 
 JsonWriter::JsonWriter(Output& output) : output_(output) { begin_object(); }
 
@@ -37,7 +42,12 @@ JsonWriter& JsonWriter::end() {
 
 JsonWriter& JsonWriter::string(std::string_view text) {
   scratch_ = '"';
-  while (!text.empty()) {
+  while (true) {
+    const auto plain =
+        static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
+    scratch_ += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (text.empty()) break;
     const std::size_t control = front::control_length(text);
     if (control > 0) {
       // A control character's last byte is its code point.
@@ -57,7 +67,9 @@ JsonWriter& JsonWriter::number(std::optional<double> value) {
   scratch_.clear();
   front::append_number(scratch_, *value);
   // Typed readers would otherwise see an integer.
-  if (scratch_.find_first_of(".e") == std::string::npos) scratch_ += ".0";
+  if (std::ranges::none_of(scratch_, [](char byte) { return byte == '.' || byte == 'e'; })) {
+    scratch_ += ".0";
+  }
   return item(scratch_);
 }
 

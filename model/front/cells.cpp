@@ -7,10 +7,9 @@
 namespace fulldo::front {
 
 std::vector<VariableId> listed(const Network& network, Asked asked) {
-  std::vector<VariableId> variables(asked.begin(), asked.end());
-  for (std::uint32_t i = 0; asked.empty() && i < network.size(); ++i) {
-    variables.push_back(VariableId{i});
-  }
+  if (!asked.empty()) return {asked.begin(), asked.end()};
+  std::vector<VariableId> variables(network.size());
+  for (std::uint32_t i = 0; i < variables.size(); ++i) variables[i] = VariableId{i};
   return variables;
 }
 

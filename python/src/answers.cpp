@@ -1,9 +1,9 @@
 #include "python/src/answers.hpp"
 
 #include <cmath>
+#include <map>
 #include <optional>
 #include <type_traits>
-#include <unordered_map>
 
 #include "model/front/cells.hpp"
 #include "python/src/arrays.hpp"
@@ -12,11 +12,15 @@
 namespace fulldo::python {
 namespace {
 
-/// One of our own words, made once. They are never released, as they would outlive the interpreter.
-nb::handle word(std::string_view text) {
-  static std::unordered_map<const char*, nb::handle> words;
-  nb::handle& made = words[text.data()];
-  if (!made.is_valid()) made = nb::str(text.data(), text.size()).release();
+/// One of our own words, or two with a dot between, made once. They are never released, as they
+/// would outlive the interpreter.
+nb::handle word(std::string_view text, std::string_view group = {}) {
+  static std::map<std::pair<const char*, const char*>, nb::handle> words;
+  nb::handle& made = words[{text.data(), group.data()}];
+  if (!made.is_valid()) {
+    const std::string whole = std::string(group) + (group.empty() ? "" : ".") + std::string(text);
+    made = PyUnicode_InternFromString(whole.c_str());
+  }
   return made;
 }
 
@@ -24,7 +28,11 @@ struct CellObject {
   nb::object operator()(double number) const { return nb::float_(number); }
   nb::object operator()(std::int64_t number) const { return nb::int_(number); }
   nb::object operator()(bool flag) const { return nb::bool_(flag); }
-  nb::object operator()(std::string_view text) const { return nb::borrow(word(text)); }
+  /// A column mostly repeats one word.
+  nb::object operator()(std::string_view text) const {
+    if (!last_word.second || text.data() != last_word.first) last_word = {text.data(), word(text)};
+    return nb::borrow(last_word.second);
+  }
   nb::object operator()(const std::string& text) const { return nb::str(text.data(), text.size()); }
   nb::object operator()(VariableId id) const { return engine.name(id); }
   nb::object operator()(StateOf cell) const {
@@ -39,6 +47,7 @@ struct CellObject {
   }
 
   const Engine& engine;
+  mutable std::pair<const char*, nb::handle> last_word{};
 };
 
 /// An array or a list of `size` entries. `cell_of(i)` gives the field's cell for each, if it has
@@ -59,9 +68,10 @@ nb::object column_of(const Engine& engine, const Records& records, const Field& 
     } else {
       column = nb::steal(PyList_New(static_cast<Py_ssize_t>(size)));
       if (!column.is_valid()) throw nb::python_error();
+      const CellObject object_of{engine};
       for (std::size_t i = 0; i < size; ++i) {
         const std::optional<std::size_t> cell = cell_of(i);
-        nb::object item = cell ? CellObject{engine}(cell_at(*cell)) : nb::none();
+        nb::object item = cell ? object_of(cell_at(*cell)) : nb::none();
         PyList_SET_ITEM(column.ptr(), static_cast<Py_ssize_t>(i), item.release().ptr());
       }
     }
@@ -78,9 +88,12 @@ nb::object case_field(const Engine& engine, const Answer& answer, const Field& f
   const std::size_t width = front::width_of(field.extent, engine.network(), answer.variables);
   const auto* const states = std::get_if<std::vector<StateOf>>(&field.cells);
   if (field.extent == Extent::kEachVariable && states != nullptr) {
-    nb::dict assignment;
-    for (const StateOf cell : *states)
+    const bool has_all = answer.variables.empty();
+    nb::dict assignment = has_all ? engine.first_states() : nb::dict();
+    for (const StateOf cell : *states) {
+      if (has_all && cell.state == 0) continue;
       assignment[engine.name(cell.variable)] = CellObject{engine}(cell);
+    }
     return assignment;
   }
   if (field.extent != Extent::kOne) return whole_column(engine, answer.cases, field, width);
@@ -97,8 +110,7 @@ nb::dict fields_of(const Engine& engine, const Answer& answer, nb::handle only) 
   fields[word("asked")] =
       answer.variables.empty() ? nb::none() : nb::object(names_of(engine, answer.variables));
   for (const Field& field : answer.cases.fields) {
-    nb::object name = nb::borrow(word(field.name));
-    if (!field.group.empty()) name = word(field.group) + word(".") + name;
+    const nb::handle name = word(field.name, field.group);
     if (!only.is_none() && PySequence_Contains(only.ptr(), name.ptr()) != 1) continue;
     const auto* const numbers = std::get_if<std::vector<Quantity>>(&field.cells);
     if (!only.is_none() && numbers != nullptr) {
@@ -123,14 +135,13 @@ nb::tuple columns_of(const Engine& engine, const front::FlatTable& table) {
   const std::vector<std::string> headings = table.headings();
   auto heading = headings.begin();
   const nb::dict columns;
-  const auto add = [&](const nb::object& column) {
-    columns[CellObject{engine}(*heading++)] = column;
-  };
+  const CellObject object_of{engine};
+  const auto add = [&](const nb::object& column) { columns[object_of(*heading++)] = column; };
 
   nb::list statuses;
   const Array<State> cases(lines.size());
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    statuses.append(word(lines[i].status));
+    statuses.append(object_of(lines[i].status));
     cases.numbers()[i] = static_cast<State>(lines[i].case_number);
   }
   add(statuses);

@@ -2,20 +2,22 @@
 
 namespace fulldo::python {
 
-nb::object Engine::name(VariableId variable) const {
-  return text(index(variable), network()[variable].name);
+nb::dict Engine::first_states() const {
+  if (!first_states_.is_valid()) {
+    nb::dict states;
+    for (std::uint32_t i = 0; i < network().size(); ++i) {
+      states[name(VariableId{i})] = name(VariableId{i}, 0);
+    }
+    first_states_ = std::move(states);
+  }
+  PyObject* const copy = PyDict_Copy(first_states_.ptr());
+  if (copy == nullptr) throw nb::python_error();
+  return nb::steal<nb::dict>(copy);
 }
 
-nb::object Engine::name(VariableId variable, State state) const {
-  const auto number = static_cast<std::size_t>(state);
-  return text(network().size() + network().state_offset(variable) + number,
-              network()[variable].states[number]);
-}
-
-nb::object Engine::text(std::size_t place, const std::string& name) const {
-  if (texts_.empty()) texts_.resize(network().size() + network().state_count());
-  if (!texts_[place].is_valid()) texts_[place] = nb::str(name.data(), name.size());
-  return texts_[place];
+nb::handle Engine::new_text(std::size_t place, const std::string& name) const {
+  texts_.resize(network_.size() + network_.state_count());
+  return texts_[place] = nb::str(name.data(), name.size());
 }
 
 Call::Call(unsigned threads, nb::handle progress) : progress_(progress) {

@@ -25,27 +25,42 @@ class Engine {
 
   [[nodiscard]] const CompiledModel& compiled() const { return model_; }
   [[nodiscard]] const Model& model() const { return model_.model(); }
-  [[nodiscard]] const Network& network() const { return model_.network(); }
+  [[nodiscard]] const Network& network() const { return network_; }
   [[nodiscard]] std::uint64_t max_memory_bytes() const { return model_.max_memory_bytes(); }
   /// Another model under the same limit.
   [[nodiscard]] Engine with(Model model) const { return Engine(model_.with(std::move(model))); }
 
   /// Each text is made once, since results repeat them, and it keeps its hash.
-  [[nodiscard]] nb::object name(VariableId variable) const;
-  [[nodiscard]] nb::object name(VariableId variable, State state) const;
+  [[nodiscard]] nb::object name(VariableId variable) const {
+    return text(index(variable), network_[variable].name);
+  }
+  [[nodiscard]] nb::object name(VariableId variable, State state) const {
+    const auto number = static_cast<std::size_t>(state);
+    return text(network_.size() + network_.state_offset(variable) + number,
+                network_[variable].states[number]);
+  }
+  /// A new dict of every variable in its first state. Changing that is several times quicker than
+  /// filling an empty one.
+  [[nodiscard]] nb::dict first_states() const;
 
   /// It may still hold an earlier call's findings.
   [[nodiscard]] Pool<Query>::Lease spare_query() { return queries_.take(network()); }
   [[nodiscard]] NameCache& findings_seen() { return findings_seen_; }
 
  private:
-  [[nodiscard]] nb::object text(std::size_t place, const std::string& name) const;
+  [[nodiscard]] nb::object text(std::size_t place, const std::string& name) const {
+    const bool is_made = place < texts_.size() && texts_[place].is_valid();
+    return is_made ? texts_[place] : nb::borrow(new_text(place, name));
+  }
+  [[nodiscard]] nb::handle new_text(std::size_t place, const std::string& name) const;
 
   CompiledModel model_;
+  Network network_ = model_.network();
   Pool<Query> queries_;
   NameCache findings_seen_;
   /// The variables' names, and then the states'.
   mutable std::vector<nb::object> texts_;
+  mutable nb::object first_states_;
 };
 
 /// The Resources of one call: Ctrl-C stops it, and its notes become warnings.

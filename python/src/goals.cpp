@@ -10,12 +10,6 @@
 namespace fulldo::python {
 namespace {
 
-bool is_several(nb::handle value) {
-  return !nb::isinstance<nb::str>(value) && nb::hasattr(value, "__iter__");
-}
-
-bool is_mapping(nb::handle value) { return nb::hasattr(value, "items"); }
-
 double amount_of(const Variable& variable, nb::handle number) {
   double amount = 0;
   if (nb::try_cast(number, amount)) return amount;

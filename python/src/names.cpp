@@ -106,6 +106,17 @@ void intervene(Query& query, VariableId id, nb::handle state) {
 
 }  // namespace
 
+// Asking for an attribute by name takes as long as a small query, so the usual types come first.
+
+bool is_several(nb::handle value) {
+  return !is_text(value) && (PyList_Check(value.ptr()) || nb::hasattr(value, "__iter__"));
+}
+
+bool is_mapping(nb::handle value) {
+  if (is_text(value) || PyList_CheckExact(value.ptr())) return false;
+  return PyDict_Check(value.ptr()) || nb::hasattr(value, "items");
+}
+
 VariableId variable_of(const Network& network, nb::handle name) {
   return is_text(name) ? network.id(view_of(name)) : network.id(view_of(nb::str(name)));
 }

@@ -13,6 +13,10 @@
 
 namespace fulldo::python {
 
+/// Whether it can be iterated, and is no text.
+[[nodiscard]] bool is_several(nb::handle value);
+[[nodiscard]] bool is_mapping(nb::handle value);
+
 /// A name is a str. A number or a bool stands for the name that spells it, never for a position.
 [[nodiscard]] VariableId variable_of(const Network& network, nb::handle name);
 [[nodiscard]] State state_of(const Network& network, VariableId variable, nb::handle name);

@@ -94,7 +94,21 @@ std::span<const State> Rows::Cells::chunk(const Network& network, std::size_t fi
 void Rows::check_states(std::size_t first, std::size_t rows) const {
   if (!findings_.array && !interventions_.array) return;
   Query query(network_);
+  std::vector<State> counts;
+  for (const Variable& variable : network_.variables()) {
+    counts.push_back(static_cast<State>(variable.states.size()));
+  }
+  const auto is_plain = [&](const Cells& cells, std::size_t row) {
+    if (!cells.array) return true;
+    const std::span<const State> states = cells.array->numbers().subspan(row * counts.size());
+    bool all = true;
+    for (std::size_t i = 0; i < counts.size(); ++i)
+      all &= states[i] >= kNone && states[i] < counts[i];
+    return all;
+  };
   for (std::size_t row = first; row < first + rows; ++row) {
+    // The query has the rules and their words, but takes as long as a small row's answer.
+    if (is_plain(findings_, row) && is_plain(interventions_, row)) continue;
     try {
       for (std::uint32_t i = 0; i < network_.size(); ++i) {
         const std::size_t cell = row * network_.size() + i;

@@ -12,12 +12,8 @@
 namespace fulldo::python {
 namespace {
 
-bool is_collection(nb::handle value) {
-  return !nb::isinstance<nb::str>(value) && nb::hasattr(value, "__iter__");
-}
-
 std::vector<std::string> texts_of(nb::handle value) {
-  if (!is_collection(value)) return {nb::cast<std::string>(nb::str(value))};
+  if (!is_several(value)) return {nb::cast<std::string>(nb::str(value))};
   std::vector<std::string> texts;
   for (const nb::handle item : value) texts.push_back(nb::cast<std::string>(nb::str(item)));
   return texts;
@@ -97,13 +93,12 @@ Settings settings_of(const QuestionDefinition& question, const Network& network,
 Levers levers_of(const Network& network, nb::handle levers) {
   if (levers.is_none()) return {};
   Assignments actions;
-  if (!nb::hasattr(levers, "items")) actions = select_actions(network, texts_of(levers));
-  for (const nb::handle item :
-       nb::hasattr(levers, "items") ? levers.attr("items")() : nb::tuple()) {
+  if (!is_mapping(levers)) actions = select_actions(network, texts_of(levers));
+  for (const nb::handle item : is_mapping(levers) ? levers.attr("items")() : nb::tuple()) {
     const nb::object states = item[1];
     for (const VariableId id : select_variables(network, texts_of(nb::str(item[0])))) {
       const std::size_t before = actions.size();
-      for (const nb::handle state : is_collection(states) ? states : nb::make_tuple(states)) {
+      for (const nb::handle state : is_several(states) ? states : nb::make_tuple(states)) {
         actions.emplace_back(id, state.is_none() ? kNone : state_of(network, id, state));
       }
       if (actions.size() > before) continue;

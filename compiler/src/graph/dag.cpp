@@ -71,7 +71,15 @@ bool any(const Flags& flags) { return std::find(flags.begin(), flags.end(), true
 
 std::vector<bool> ancestors(const Network& network, std::span<const VariableId> of,
                             std::span<const VariableId> cut) {
-  return graph::Dag(network, {.into = membership(network, cut)}).ancestors(membership(network, of));
+  // Questions ask this for each query, and building a Dag takes longer than a small one.
+  const graph::Flags is_cut = membership(network, cut);
+  graph::Flags found = membership(network, of);
+  const std::span<const VariableId> order = network.topological_order();
+  for (auto id = order.rbegin(); id != order.rend(); ++id) {
+    if (!found[index(*id)] || is_cut[index(*id)]) continue;
+    for (const VariableId parent : network[*id].parents) found[index(parent)] = true;
+  }
+  return found;
 }
 
 }  // namespace fulldo

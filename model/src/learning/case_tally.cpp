@@ -186,8 +186,11 @@ Counts CaseTally::counts(const Network& tables, const Resources& resources) {
   Resources allowed = resources;
   allowed.threads = threads_within(data.model.max_memory_bytes(), data.circuit->workspace_bytes(),
                                    resources.threads);
-  learning::add_inferred_counts(data.circuit->with_parameters(tables), data.kept, data.order,
-                                allowed, counts);
+  const bool is_own = data.circuit->takes_any_parameters() &&
+                      std::ranges::equal(tables.variables(), data.circuit->network().variables(),
+                                         {}, &Variable::parameters, &Variable::parameters);
+  learning::add_inferred_counts(is_own ? *data.circuit : data.circuit->with_parameters(tables),
+                                data.kept, data.order, allowed, counts);
   return counts;
 }
 

@@ -65,13 +65,13 @@ class InferringCounter {
       one.interventions = std::span(cases.interventions).subspan(row * size, size);
       std::ranges::transform(states_, one.interventions, states_.begin(), std::ranges::max);
     }
-    std::ranges::fill(joints_, 0);
+    flag_informed(network, one, 0, is_informed_);
+    clear_rows_to_read(variables);
     evaluator_.add_expected_counts(one, {}, {&evidence[row], 1}, joints_);
     if (evidence[row].is_zero()) return;
 
     const double weight = cases.weights[row];
     counts.log_likelihood += weight * evidence[row].log();
-    flag_informed(network, one, 0, is_informed_);
     for (std::size_t i = 0; i < size; ++i) {
       if (is_informed_[i] == 0) continue;
       const Families::Family& family = families_[i];
@@ -85,6 +85,19 @@ class InferringCounter {
         counts.entries[family.first_entry + selected * family.width + states_[i]] += weight;
         counts.rows[family.first_row + selected] += weight;
       }
+    }
+  }
+
+  /// The others pile up unread, since clearing large tables takes as long as the passes.
+  void clear_rows_to_read(std::span<const Variable> variables) {
+    for (std::size_t i = 0; i < variables.size(); ++i) {
+      if (is_informed_[i] == 0) continue;
+      const Families::Family& family = families_[i];
+      const std::size_t selected = Families::row_of(family, states_.data());
+      const auto table =
+          std::span(joints_).subspan(family.first_entry, variables[i].parameters.size());
+      const bool is_whole = selected == Families::kUnknownRow;
+      std::ranges::fill(is_whole ? table : table.subspan(selected * family.width, family.width), 0);
     }
   }
 

@@ -1,3 +1,5 @@
+#include <type_traits>
+
 #include "fulldo/needed_scope.hpp"
 #include "model/front/cells.hpp"
 #include "model/front/wording.hpp"
@@ -9,6 +11,12 @@
 
 namespace fulldo::questions {
 namespace {
+
+/// Lets the passes write an answer's cells, since copying so many takes half as long as they do.
+std::span<Wide> as_wide(std::vector<Quantity>& cells) {
+  static_assert(std::is_standard_layout_v<Quantity> && sizeof(Quantity) == sizeof(Wide));
+  return {reinterpret_cast<Wide*>(cells.data()), cells.size()};
+}
 
 class DerivativesInquiry : public CircuitInquiry {
  public:
@@ -31,17 +39,18 @@ class DerivativesInquiry : public CircuitInquiry {
   [[nodiscard]] Answer evaluate(Evaluator& evaluator, const Batch& batch) const override {
     const std::size_t parameters = parameter_count(network(), asked_);
     const std::size_t states = state_count(network(), asked_);
-    std::vector<Wide> theta(batch.rows * parameters);
-    std::vector<Wide> lambda(batch.rows * states);
+    std::vector<Quantity> theta(batch.rows * parameters);
+    std::vector<Quantity> lambda(batch.rows * states);
     std::size_t row = 0;
     const std::vector<Wide> evidence = for_each_query(network(), batch, [&](const Query& query) {
       const std::size_t at = row++;
-      return evaluator.derivatives(query, std::span(theta).subspan(at * parameters, parameters),
-                                   std::span(lambda).subspan(at * states, states), kind_, asked_);
+      return evaluator.derivatives(query, as_wide(theta).subspan(at * parameters, parameters),
+                                   as_wide(lambda).subspan(at * states, states), kind_, asked_);
     });
     Answer found = with_evidence(evidence, asked_);
-    add_numbers(found, {"theta", {}, Extent::kEachParameter, {}, "theta"}, theta, false);
-    add_numbers(found, {"lambda", {}, Extent::kEachState, {}, "lambda"}, lambda, false);
+    std::vector<Field>& fields = found.cases.fields;
+    fields.push_back({"theta", std::move(theta), Extent::kEachParameter, {}, "theta"});
+    fields.push_back({"lambda", std::move(lambda), Extent::kEachState, {}, "lambda"});
     add_logarithm(found.cases, "log_theta", "theta", "log_theta");
     add_logarithm(found.cases, "log_lambda", "lambda", "log_lambda");
     return found;

@@ -38,9 +38,10 @@ class RecordsOf {
   template <class Get>
   RecordsOf& add(std::string_view name, const Get& get, std::string_view group = {}) {
     using Cell = CellFor<std::remove_cvref_t<std::invoke_result_t<Get, const Item&>>>;
-    std::vector<Cell> cells;
-    cells.reserve(items_.size());
-    for (const Item& item : items_) cells.push_back(static_cast<Cell>(std::invoke(get, item)));
+    std::vector<Cell> cells(items_.size());
+    for (std::size_t i = 0; i < items_.size(); ++i) {
+      cells[i] = static_cast<Cell>(std::invoke(get, items_[i]));
+    }
     records_.fields.push_back({.name = name, .cells = std::move(cells), .group = group});
     return *this;
   }

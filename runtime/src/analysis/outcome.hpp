@@ -20,6 +20,7 @@ template <class Predicate>
 std::vector<VariableId> asked_or(const Network& network, Asked asked, Predicate is_default) {
   check_distinct(network, asked);
   std::vector<VariableId> variables(asked.begin(), asked.end());
+  if (asked.empty()) variables.reserve(network.size());
   for (std::uint32_t i = 0; asked.empty() && i < network.size(); ++i) {
     if (is_default(VariableId{i})) variables.push_back(VariableId{i});
   }

@@ -64,6 +64,7 @@ std::size_t SettingJoints::load(std::size_t batch) {
     evaluator_.joints(copies.batch(), evidence_, joints_, asked_);
   }
   for (std::size_t row = 0; row < rows; ++row) {
+    if (weights[row].value() == 1) continue;
     evidence_[row] = evidence_[row] * weights[row];
     for (Wide& joint : std::span(joints_).subspan(row * width_, width_))
       joint = joint * weights[row];
