@@ -21,6 +21,19 @@ if TYPE_CHECKING:
     from ._questions import Rows
 
 
+def in_order_of_rank(fields: dict[str, Any]) -> dict[str, Any]:
+    """The columns of `importance`, which for one query come by variable unless there are none."""
+    order = np.argsort(fields["importance.rank"])
+    places = order.tolist()
+    columns = {}
+    for heading in fields["apart"]:
+        cells = fields["asked"] if heading == "variable" else fields["importance." + heading]
+        if isinstance(cells, dict):
+            cells = list(cells.values())
+        columns[heading] = [cells[i] for i in places] if isinstance(cells, list) else cells[order]
+    return columns
+
+
 class Analysis(Questions):
     @overload
     def importance(
@@ -76,22 +89,12 @@ class Analysis(Questions):
         `by`. Without an `outcome`, it is that the top event fails. `levers` names the events, which
         may be gates, and `gates` adds them all.
         """
-        settings = {"outcome": outcome and as_dict(outcome), "levers": levers, "by": by, "top": top}
-        settings |= {"gates": gates or None}
+        settings = {"outcome": as_dict(outcome), "levers": levers, "by": by, "top": top}
+        settings |= {"gates": gates}
         if is_many(evidence):
             return self._ask_many("importance", settings, evidence, do, threads, given, keep, apart)
-        if apart:
-            raise TypeError("apart= is for an array or a DataFrame; read the ranking's .apart")
-        fields = self._ask_one("importance", settings, evidence, do, threads, given)
-        # One query's measures come by variable, and as a list only if there are none.
-        columns = fields.get("importance", {})
-        for heading in () if columns else fields["apart"]:
-            cells = fields["asked"] if heading == "variable" else fields[f"importance.{heading}"]
-            cells = list(cells.values()) if isinstance(cells, dict) else cells
-            order = np.argsort(fields["importance.rank"])
-            columns[heading] = (
-                cells[order] if isinstance(cells, np.ndarray) else [cells[i] for i in order]
-            )
+        fields = self._ask_one("importance", settings, evidence, do, threads, given, apart)
+        columns = fields.get("importance") or in_order_of_rank(fields)
         return Ranking(
             columns, fields["probability"], fields["log_probability"], fields["apart"], self._labels
         )
@@ -281,7 +284,9 @@ class Analysis(Questions):
         if is_many(evidence):
             return self._ask_many("mpe", settings, evidence, do, threads, given, keep)
         fields = self._ask_one("mpe", settings, evidence, do, threads, given)
-        return Explanation(fields["assignment"], fields["log_probability"])
+        explanation = Explanation(fields["assignment"], fields["log_probability"])
+        explanation._labels = self._labels
+        return explanation
 
     def marginal_intervals(
         self,
@@ -344,10 +349,11 @@ class Analysis(Questions):
         if is_many(evidence):
             return self._ask_many("joint", settings, evidence, do, threads, given, keep)
         field = "joint.log_probability" if log else "joint.probability"
-        fields = self._ask_one("joint", settings, evidence, do, threads, given, (field,))
-        states = itertools.product(*(self._labels.states[name] for name in fields["asked"]))
+        fields = self._ask_one("joint", settings, evidence, do, threads, given, only=(field,))
+        labels, asked = self._labels, tuple(fields["asked"])
+        states = itertools.product(*map(labels.states.__getitem__, asked))
         joint = Joint(zip(states, fields[field].tolist(), strict=True))
-        joint.variables = tuple(fields["asked"])
+        joint.variables, joint._labels = asked, labels
         return joint
 
     def sample_array(

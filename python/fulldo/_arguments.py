@@ -30,6 +30,7 @@ Values: TypeAlias = Names | Mapping[str, Mapping[Any, float] | None]
 """For each variable `{state: amount}`; or None, or just its name, if its states are numbers."""
 
 INT32 = np.dtype(np.int32)
+MOST_THREADS = 2**16
 
 
 def as_dict(items: Any) -> dict[str, Any] | None:
@@ -87,13 +88,21 @@ def as_count(name: str, count: int, least: int = 0, most: int = 2**64 - 1) -> in
 
 
 def as_threads(threads: int | None) -> int:
-    return 0 if threads is None else as_count("threads", threads, most=2**16)
+    if threads is None:
+        return 0
+    # The usual count skips its checks, which take as long as a small query.
+    is_usual = type(threads) is int and 0 <= threads <= MOST_THREADS
+    return threads if is_usual else as_count("threads", threads, most=MOST_THREADS)
 
 
 def order_flags(
     order: str, choices: Iterable[str] = ("absolute", "rise", "fall")
 ) -> dict[str, bool]:
     return {} if as_choice("order", order, choices) == "absolute" else {order: True}
+
+
+def interval_flags(intervals: bool | None) -> dict[str, bool]:
+    return {} if intervals is None else {"intervals" if intervals else "no_intervals": True}
 
 
 def as_choice(name: str, choice: str, choices: Iterable[str]) -> str:

@@ -15,6 +15,7 @@ from ._arguments import (
     Values,
     as_dict,
     as_tuple,
+    interval_flags,
     order_flags,
 )
 from ._questions import Questions
@@ -97,8 +98,7 @@ class Causal(Questions):
             apart: For many rows, list those that are not ranked in place of the ranking.
         """
         settings = {"outcome": as_dict(outcome), "value": value, "levers": levers, "top": top}
-        settings |= order_flags(order)
-        settings |= {"intervals": intervals is True, "no_intervals": intervals is False}
+        settings |= order_flags(order) | interval_flags(intervals)
         return self._rank("effects", settings, "effects", evidence, do, threads, given, keep, apart)
 
     @overload
@@ -155,8 +155,7 @@ class Causal(Questions):
         the changes that the two make alone.
         """
         settings = {"outcome": as_dict(outcome), "value": value, "levers": levers, "top": top}
-        settings |= {"pairs": True, **order_flags(order)}
-        settings |= {"intervals": intervals is True, "no_intervals": intervals is False}
+        settings |= {"pairs": True} | order_flags(order) | interval_flags(intervals)
         return self._rank("effects", settings, "effects", evidence, do, threads, given, keep, apart)
 
     @overload

@@ -19,6 +19,8 @@ class Column(NamedTuple):
     factorized: Callable[[], tuple[NDArray[np.integer[Any]], list[str]]]
     """Each cell's position in a list of the distinct texts, or -1 if it is missing."""
     row_label: Callable[[int], object]
+    categorized: tuple[NDArray[np.integer[Any]], list[str]] | None = None
+    """The same as `factorized`, if the column holds it already. Some texts may be in no cell."""
 
 
 def texts_of(values: Any, is_single: bool) -> list[str]:
@@ -42,10 +44,14 @@ def read_states(
         if isinstance(found, tuple):
             raise refusal(column, *found)
         return found
-    codes, texts = column.factorized()
+    codes, texts = column.categorized or column.factorized()
     states = _core.read_cells(engine, variable, texts)
     if states and isinstance(states[-1], str):
+        if column.categorized:
+            # A category that is no state matters only if some cell has it.
+            return read_states(engine, variable, False, column._replace(categorized=None))
         raise refusal(column, int(np.argmax(codes == len(states) - 1)), states[-1])
+    if states == list(range(len(states))):
+        return np.require(codes, np.int32, ["C", "A", "E"])
     # A missing value has the code -1, which picks the last entry.
-    known: NDArray[np.int32] = np.array([*states, -1], np.int32)[codes]
-    return known
+    return np.array([*states, -1], np.int32).take(codes)

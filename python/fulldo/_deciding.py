@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import csv
-import io
-import os
-from collections.abc import Mapping
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
+from ._actions import ActionFile, Assumption, Costs
 from ._arguments import (
     FilePath,
     Findings,
@@ -19,43 +15,18 @@ from ._arguments import (
     States,
     Values,
     as_dict,
+    interval_flags,
     order_flags,
 )
 from ._rows import is_many
 from .decisions import Counterfactual, Decision
 from .diagrams import Diagrams
-from .errors import FileError, InputError
+from .errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from ._questions import Rows
-
-Assumption: TypeAlias = Literal["monotone", "independent"]
-
-
-class ActionFile:
-    """A CSV file, which the native module splits at each delimiter that it tries."""
-
-    def __init__(self, path: FilePath) -> None:
-        self.name = os.fspath(path)
-        try:
-            self._text = Path(path).read_text(encoding="utf-8-sig")
-        except OSError as error:
-            raise FileError(f"cannot read '{self.name}': {error.strerror}") from error
-        except UnicodeDecodeError as error:
-            raise InputError(f"'{self.name}' is not UTF-8 text; save it as CSV UTF-8") from error
-
-    def split(self, delimiter: str) -> tuple[list[tuple[int, list[str]]], str | None]:
-        """The rows with their lines, and why they end early, if they do."""
-        reader = csv.reader(io.StringIO(self._text), delimiter=delimiter, skipinitialspace=True)
-        rows = []
-        try:
-            for cells in reader:
-                rows.append((reader.line_num, cells))
-        except csv.Error as error:
-            return rows, f"{reader.line_num}: {error}; look for a quote that is not closed"
-        return rows, None
 
 
 class Deciding(Diagrams):
@@ -69,7 +40,7 @@ class Deciding(Diagrams):
         value: Values | None = ...,
         order: Literal["rise", "fall"] = ...,
         levers: Levers | None = ...,
-        costs: Mapping[str, float | Mapping[Any, float]] | None = ...,
+        costs: Costs | None = ...,
         actions: FilePath | None = ...,
         budget: float | None = ...,
         at_most: int | None = ...,
@@ -92,7 +63,7 @@ class Deciding(Diagrams):
         value: Values | None = ...,
         order: Literal["rise", "fall"] = ...,
         levers: Levers | None = ...,
-        costs: Mapping[str, float | Mapping[Any, float]] | None = ...,
+        costs: Costs | None = ...,
         actions: FilePath | None = ...,
         budget: float | None = ...,
         at_most: int | None = ...,
@@ -114,7 +85,7 @@ class Deciding(Diagrams):
         value: Values | None = None,
         order: Literal["rise", "fall"] = "rise",
         levers: Levers | None = None,
-        costs: Mapping[str, float | Mapping[Any, float]] | None = None,
+        costs: Costs | None = None,
         actions: FilePath | None = None,
         budget: float | None = None,
         at_most: int | None = None,
@@ -171,15 +142,12 @@ class Deciding(Diagrams):
             "assume": assume,
             "top": top,
             "max_sweeps": max_sweeps,
-            "intervals": intervals is True,
-            "no_intervals": intervals is False,
+            **interval_flags(intervals),
             **order_flags(order, ("rise", "fall")),
         }
         if is_many(evidence):
             return self._ask_many("decide", settings, evidence, do, threads, given, keep, apart)
-        if apart:
-            raise TypeError("apart= is for an array or a DataFrame; read the answer's .apart")
-        return Decision(self._ask_one("decide", settings, evidence, do, threads, given))
+        return Decision(self._ask_one("decide", settings, evidence, do, threads, given, apart))
 
     @overload
     def counterfactual(

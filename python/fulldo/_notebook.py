@@ -36,15 +36,15 @@ def plain_text(cell: object) -> str:
     return ", ".join(map(str, cell[:MOST_ITEMS])) + ", ..." * (len(cell) > MOST_ITEMS)
 
 
-def caption_of(row: Mapping[str, Any], heading: str, labels: Labels) -> str:
-    """What the model's author calls the variable or the state in a cell, if anything."""
-    name = row.get("variable") if heading == "state" else row[heading]
-    if not isinstance(name, str) or name not in labels.details:
-        return ""
-    details = labels.details[name]
-    if heading == "state" and details.state_captions and row[heading] in labels.states[name]:
-        return details.state_captions[labels.states[name].index(row[heading])]
-    return details.caption if heading.endswith(NAMING_HEADINGS) else ""
+def with_caption(labels: Labels | None, variable: str, state: str | None = None) -> str:
+    """The variable's name, or its state's, and what the model's author calls it, if anything."""
+    name = variable if state is None else state
+    if labels is None or variable not in labels.details:
+        return name
+    details, states = labels.details[variable], labels.states[variable]
+    captions = dict(zip(states, details.state_captions, strict=False))
+    caption = details.caption if state is None else captions.get(state)
+    return f"{name} ({caption})" if caption else name
 
 
 def cell_text(row: Mapping[str, Any], heading: str, labels: Labels | None) -> str:
@@ -53,8 +53,11 @@ def cell_text(row: Mapping[str, Any], heading: str, labels: Labels | None) -> st
         return number_text(cell, row.get(f"log_{heading}"))
     if heading == "do" and not cell:
         return "nothing"
-    caption = labels and caption_of(row, heading, labels)
-    return f"{cell} ({caption})" if caption else plain_text(cell)
+    if isinstance(cell, str) and heading == "state" and "variable" in row:
+        return with_caption(labels, row["variable"], cell)
+    if isinstance(cell, str) and heading.endswith(NAMING_HEADINGS):
+        return with_caption(labels, cell)
+    return plain_text(cell)
 
 
 def cell_html(row: Mapping[str, Any], heading: str, labels: Labels | None) -> str:

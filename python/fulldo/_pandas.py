@@ -41,11 +41,18 @@ def column_of(frame: pd.DataFrame, position: int) -> Column:
         is_single = np.asarray(series.iloc[:0]).dtype == np.float32
         return series.to_numpy(np.float32 if is_single else np.float64, na_value=np.nan)
 
-    def factorized() -> tuple[NDArray[np.integer[Any]], list[str]]:
-        codes, values = pd.factorize(series)
+    def with_texts(codes: Any, values: Any) -> tuple[NDArray[np.integer[Any]], list[str]]:
         return codes, texts_of(values, np.asarray(values).dtype == np.float32)
 
-    return Column(series.name, numbers, factorized, lambda row: series.index[[row]].tolist()[0])
+    cells = series.array
+    is_categorized = isinstance(cells, pd.Categorical) and len(cells.categories) <= len(cells)
+    return Column(
+        series.name,
+        numbers,
+        lambda: with_texts(*pd.factorize(series)),
+        lambda row: series.index[[row]].tolist()[0],
+        with_texts(cells.codes, cells.categories) if is_categorized else None,
+    )
 
 
 def may_have_lost(state: str, column: pd.Series[Any]) -> bool:

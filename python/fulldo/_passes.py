@@ -318,7 +318,7 @@ class Passes(Diagrams):
         if is_many(evidence):
             return self._ask_many("derivatives", settings, evidence, do, threads, given, keep)
         only = (*(("log_theta", "log_lambda") if log else ("theta", "lambda")), "log_probability")
-        fields = self._ask_one("derivatives", settings, evidence, do, threads, given, only)
+        fields = self._ask_one("derivatives", settings, evidence, do, threads, given, only=only)
         theta, lambda_, total = (fields[name] for name in only)
         # A decision's policy may remember more than its links, and then has a larger table.
         labels = (

@@ -26,13 +26,19 @@ class Questions(Base):
         do: Any = None,
         threads: int | None = None,
         given: Any = None,
+        apart: bool = False,
         only: tuple[str, ...] | None = None,
     ) -> dict[str, Any]:
         """The answer's fields and lists, by name."""
-        findings = one_query(evidence, given)
-        return _core.ask(
-            self._engine, name, settings, findings, as_dict(do), only, as_threads(threads)
-        )
+        if apart:
+            raise TypeError("apart= is for an array or a DataFrame; read the answer's .apart")
+        # A query can take less time than a few calls of Python functions, so the usual arguments
+        # skip their conversions.
+        if type(evidence) is not dict or given is not None:
+            evidence = one_query(evidence, given)
+        if do is not None:
+            do = as_dict(do)
+        return _core.ask(self._engine, name, settings, evidence, do, only, as_threads(threads))
 
     def _ask_many(
         self,
@@ -67,13 +73,11 @@ class Questions(Base):
         """For one query, the list `ranked` as a Ranking. For many, a DataFrame."""
         if is_many(evidence):
             return self._ask_many(name, settings, evidence, do, threads, given, keep, apart)
-        if apart:
-            raise TypeError("apart= is for an array or a DataFrame; read the ranking's .apart")
-        fields = self._ask_one(name, settings, evidence, do, threads, given)
+        fields = self._ask_one(name, settings, evidence, do, threads, given, apart)
         return Ranking(
             fields[ranked],
             fields[baseline],
-            fields.get(f"log_{baseline}"),
+            fields.get("log_" + baseline),
             fields.get("apart"),
             self._labels,
         )

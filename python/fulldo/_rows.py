@@ -21,6 +21,8 @@ def why_not(rows: object) -> str:
 
 
 def is_many(evidence: object) -> bool:
+    if evidence is None or type(evidence) is dict:
+        return False
     return isinstance(evidence, np.ndarray) or is_frame(evidence)
 
 

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ._arguments import Floats
 from ._base import Labels
 from ._notebook import html_table
 from .errors import InputError
-from .results import ByState, Ranking, evidence_caption
+from .results import ByState, Ranking, evidence_caption, frame_of
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Decision(Ranking):
@@ -35,6 +39,11 @@ class Decision(Ranking):
         return super()._caption() + unproven + disputed
 
 
+def logarithms(numbers: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.log(numbers)
+
+
 class Counterfactual(ByState):
     """`answer[variable][state]`, if the tables determine it or an assumption was named.
 
@@ -50,16 +59,15 @@ class Counterfactual(ByState):
 
     def __init__(self, labels: Labels, fields: dict[str, Any], log: bool) -> None:
         def by_state(name: str) -> ByState:
-            with np.errstate(divide="ignore"):
-                numbers = np.log(fields[name]) if log else fields[name]
+            numbers = logarithms(fields[name]) if log else fields[name]
             return ByState(labels, fields["asked"], numbers, fields["log_probability"])
 
         self.determined: bool = fields["determined"]
         self.low, self.high = by_state("low"), by_state("high")
         self.monotone, self.independent = by_state("monotone"), by_state("independent")
         self._is_single = "marginals" in fields
-        unknown = np.full_like(self.low.array, math.nan)
-        numbers = fields.get("log_marginals" if log else "marginals", unknown)
+        name = "log_marginals" if log else "marginals"
+        numbers = fields[name] if self._is_single else self.low.array * math.nan
         super().__init__(labels, fields["asked"], numbers, fields["log_probability"])
 
     def __getitem__(self, variable: str) -> dict[str, float]:
@@ -71,6 +79,19 @@ class Counterfactual(ByState):
             f"the tables do not determine '{variable}' in this counterfactual; read .low and "
             ".high, or .monotone and .independent, or pass assume="
         )
+
+    def to_dict(self) -> dict[str, dict[str, float]]:
+        """Plain nested dicts. It raises as indexing does."""
+        return {variable: self[variable] for variable in self}
+
+    def to_series(self) -> pd.Series[float]:
+        """A pandas Series, indexed by variable and state. It raises as indexing does."""
+        self.to_dict()
+        return super().to_series()
+
+    def to_frame(self) -> pd.DataFrame:
+        """A pandas DataFrame by `variable` and `state`, with the `value`, the bounds, or both."""
+        return frame_of(self._rows())
 
     def __contains__(self, variable: object) -> bool:
         return variable in self._starts()

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 import html
-from collections.abc import Mapping
 from typing import Any, Literal
 
 from . import _core
+from ._actions import ActionFile, Assumption, Costs
 from ._arguments import (
     FilePath,
     Findings,
@@ -22,7 +22,6 @@ from ._arguments import (
     order_flags,
 )
 from ._base import Base
-from ._deciding import ActionFile, Assumption
 from .errors import FileError, InputError
 
 
@@ -127,7 +126,7 @@ class Pictures(Base):
         value: Values | None = None,
         order: Literal["absolute", "rise", "fall"] = "absolute",
         levers: Levers | None = None,
-        costs: Mapping[str, float | Mapping[Any, float]] | None = None,
+        costs: Costs | None = None,
         actions: FilePath | None = None,
         budget: float | None = None,
         at_most: int | None = None,

@@ -12,7 +12,7 @@ import numpy as np
 from . import _core
 from ._arguments import Floats
 from ._base import Labels
-from ._notebook import html_table, number_text, text_table
+from ._notebook import html_table, number_text, text_table, with_caption
 from .errors import InputError
 
 if TYPE_CHECKING:
@@ -200,6 +200,7 @@ class Joint(dict[tuple[str, ...], float]):
     """A joint distribution, keyed by tuples of the states of its `variables`."""
 
     variables: tuple[str, ...] = ()
+    _labels: Labels | None = None
 
     def to_frame(self) -> pd.DataFrame:
         """A pandas DataFrame with the column `value`, and a level of index for each variable."""
@@ -209,8 +210,13 @@ class Joint(dict[tuple[str, ...], float]):
         return pd.DataFrame({"value": list(self.values())}, index)
 
     def _repr_html_(self) -> str:
-        rows = ({"states": states, "value": value} for states, value in self.items())
-        return html_table(rows, len(self), ", ".join(self.variables), bars="value")
+        def described(states: tuple[str, ...]) -> str:
+            pairs = zip(self.variables, states, strict=True)
+            return ", ".join(with_caption(self._labels, name, state) for name, state in pairs)
+
+        rows = ({"states": described(states), "value": value} for states, value in self.items())
+        caption = ", ".join(with_caption(self._labels, name) for name in self.variables)
+        return html_table(rows, len(self), caption, bars="value")
 
 
 class Derivatives(NamedTuple):
@@ -237,11 +243,15 @@ class Derivatives(NamedTuple):
         return html_table(self._rows(), total, caption, labels=self.lambda_._labels)
 
 
-class Explanation(NamedTuple):
-    """The most probable state of every variable, and ln P of that whole assignment."""
-
+class Assignment(NamedTuple):
     assignment: dict[str, str]
     log_probability: float
+
+
+class Explanation(Assignment):
+    """The most probable state of every variable, and ln P of that whole assignment."""
+
+    _labels: Labels | None = None
 
     def to_frame(self) -> pd.DataFrame:
         """A pandas DataFrame with the columns `variable` and `state`."""
@@ -252,7 +262,7 @@ class Explanation(NamedTuple):
 
     def _repr_html_(self) -> str:
         caption = f"P(all of these) = {number_text(0, self.log_probability)}"
-        return html_table(self._rows(), len(self.assignment), caption)
+        return html_table(self._rows(), len(self.assignment), caption, labels=self._labels)
 
 
 @dataclasses.dataclass(frozen=True)

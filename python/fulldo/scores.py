@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 from typing import Any
 
 
@@ -44,8 +45,9 @@ class Score:
     def _of(cls, fields: dict[str, Any]) -> Score:
         del fields["asked"]
         if "target" in fields:
-            confusion: dict[str, dict[str, float]] = {}
-            for row in rows_of(fields["confusion"]):
-                confusion.setdefault(row["actual"], {})[row["predicted"]] = row["cases"]
+            cells, width = fields["confusion"], math.isqrt(len(fields["confusion"]["cases"]))
+            states, cases = cells["predicted"][:width], cells["cases"].reshape(width, width)
+            rows = (dict(zip(states, row, strict=True)) for row in cases.tolist())
+            confusion = dict(zip(states, rows, strict=True))
             fields.update(confusion=confusion, calibration=rows_of(fields["calibration"]))
         return cls(**fields)

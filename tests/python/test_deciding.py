@@ -6,7 +6,7 @@ import pickle
 import fulldo
 import pandas as pd
 import pytest
-from oracle import close
+from oracle import SPRINKLER, close
 
 SLOW = {"Drug": "no", "Days": 10}
 
@@ -74,8 +74,10 @@ def test_an_undetermined_counterfactual_gives_no_single_number(trial):
     parts = (answer.low, answer.monotone, answer.independent, answer.high)
     assert [part["Days"]["2"] for part in parts] == close([0.6, 0.6, 0.8, 1])
     assert not answer.determined and answer["Drug"]["yes"] == 1
-    with pytest.raises(fulldo.InputError, match="assume="):
-        answer["Days"]
+    for read in (lambda: answer["Days"], answer.to_dict, answer.to_series):
+        with pytest.raises(fulldo.InputError, match="assume="):
+            read()
+    assert "Days" in answer and "<th" in answer._repr_html_()
     assert "low=" in repr(answer) and "value" not in answer.to_frame()
 
     assumed = trial.counterfactual(SLOW, {"Drug": "yes"}, assume="independent", log=True)
@@ -92,3 +94,21 @@ def test_rankings_and_the_report_take_values(trial):
     assert trial.effects({"Days": [2, 10]}).baseline == 1
     assert "4.8000" in effects._repr_html_()
     assert "<strong>4.8000</strong>" in trial.report(value="Days").html
+
+
+def test_answers_do_not_depend_on_what_was_asked_before():
+    churn = SPRINKLER.with_name("churn.bif")
+    used = fulldo.compile(churn, effort=0)
+    image = bytes(used)
+    questions = [
+        lambda model, facts: list(model.decide({"Cancels": "yes"}, facts, levers="Onboarding")),
+        lambda model, facts: list(model.decide({"Cancels": "yes"}, facts, levers="Contract")),
+        lambda model, facts: list(model.effects(None, facts, value={"Cancels": {"yes": 2}})),
+        lambda model, facts: list(model.effects(None, facts, value={"Cancels": {"no": 3}})),
+        lambda model, facts: repr(model.counterfactual(facts, {"Onboarding": "guided"})),
+        lambda model, facts: repr(model.counterfactual(facts, {"Contract": "annual"})),
+        lambda model, facts: model.mpe(facts, variables=["Onboarding", "Contract"]),
+    ]
+    for ask in questions:
+        for facts in [{"Usage": state} for state in used.states("Usage")] + [{"Bugs": "no"}]:
+            assert ask(used, facts) == ask(fulldo.Circuit(image), facts)

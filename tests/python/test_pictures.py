@@ -77,7 +77,13 @@ def test_tables_show_captions():
             fulldo.Variable("Wet", ["yes", "no"], [[0.9, 0.1], [0.1, 0.9]], parents=["R"]),
         ]
     )
-    for result in (model.marginals(WET), model.derivatives(WET), model.effects(WET)[:1]):
+    explanation = pickle.loads(pickle.dumps(model.mpe(WET)))
+    assert explanation == ({"R": "r1", "Wet": "yes"}, explanation.log_probability)
+    joint = model.joint(["R", "Wet"])._repr_html_()
+    assert "R (Rain &lt;today&gt;), Wet</p>" in joint
+    assert "r1 (Wet day), yes</td>" in joint
+    results = (model.marginals(WET), model.derivatives(WET), model.effects(WET)[:1], explanation)
+    for result in results:
         assert "R (Rain &lt;today&gt;)</td>" in result._repr_html_()
         assert "r1 (Wet day)</td>" in result._repr_html_()
     assert "R (Rain <today>)" in str(model.information("Wet"))
