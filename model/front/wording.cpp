@@ -142,10 +142,6 @@ std::string change_or_dash(const std::optional<Change>& change, Wide baseline) {
   return change->size.is_zero() || is_real(*change, baseline) ? format_change(*change) : "~0";
 }
 
-std::string number_or_dash(const std::optional<Wide>& number, int decimals) {
-  return number ? format_number(*number, decimals) : "-";
-}
-
 std::string_view name_of(Recall recall) { return recall == Recall::kAll ? "all" : "links"; }
 
 std::string_view describe_recall(Recall recall) {

@@ -69,7 +69,6 @@ std::string_view status_of(const Entry& effect) {
 /// Whether a change is more than the rounding of the passes.
 [[nodiscard]] bool is_real(Change change, Wide baseline);
 [[nodiscard]] std::string change_or_dash(const std::optional<Change>& change, Wide baseline);
-[[nodiscard]] std::string number_or_dash(const std::optional<Wide>& number, int decimals = 4);
 
 /// "all" or "links", and the same in words.
 [[nodiscard]] std::string_view name_of(Recall recall);

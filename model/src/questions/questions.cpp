@@ -26,14 +26,6 @@ SettingDefinition end_setting(std::string_view name, std::string_view placeholde
   return {name, SettingKind::kVariable, placeholder, help, true, true};
 }
 
-SettingDefinition outcome_setting() {
-  return {.name = "outcome",
-          .kind = SettingKind::kAssignment,
-          .placeholder = "Y=y",
-          .help = "The event to move; the findings give its context",
-          .is_required = true};
-}
-
 SettingDefinition value_setting() {
   return {"value", SettingKind::kValues, "V=s:x,t:y",
           "In place of an outcome: amounts that add up, or V if its states are numbers"};

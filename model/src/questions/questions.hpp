@@ -56,7 +56,6 @@ std::unique_ptr<Inquiry> make(const CompiledModel& model, const Settings& settin
 /// One variable that follows the model, and must be given.
 [[nodiscard]] SettingDefinition end_setting(std::string_view name, std::string_view placeholder,
                                             std::string_view help);
-[[nodiscard]] SettingDefinition outcome_setting();
 [[nodiscard]] SettingDefinition value_setting();
 /// That of "value", or else of an "outcome" that may be a set of states.
 [[nodiscard]] Goal goal_of(const Settings& settings);
