@@ -184,8 +184,8 @@ Counts CaseTally::counts(const Network& tables, const Resources& resources) {
   }
   if (data.order.size() != kept()) data.order = data.kept.order();
   Resources allowed = resources;
-  allowed.threads = threads_within(data.model.max_memory_bytes(), data.circuit->workspace_bytes(),
-                                   resources.threads);
+  allowed.threads =
+      threads_within(data.model.max_memory_bytes(), thread_bytes(*data.circuit), resources.threads);
   const bool is_own = data.circuit->takes_any_parameters() &&
                       std::ranges::equal(tables.variables(), data.circuit->network().variables(),
                                          {}, &Variable::parameters, &Variable::parameters);

@@ -65,7 +65,7 @@ class MpeInquiry : public CircuitInquiry {
                                      const Resources& resources) const override {
     const std::optional<Search> search = search_for(rows);
     if (!search) return CircuitInquiry::for_rows(rows, resources);
-    return {.thread_bytes = model().circuit_for(search->need, resources).workspace_bytes(),
+    return {.thread_bytes = thread_bytes(model().circuit_for(search->need, resources)),
             .answer = [this, search = *search](const Batch& batch, const Resources& allowed) {
               return searched(search, batch, allowed);
             }};
