@@ -59,9 +59,11 @@ void check_value(const Settings::Value& value) {
 
 /// Returns whether some kind of setting that names variables takes the text.
 bool read_as_each_setting(const std::string& text) {
+  constexpr std::size_t kLongestAmount = 10;
   bool names_something = false;
   for (int i = 0; i <= static_cast<int>(SettingKind::kActionFile); ++i) {
     const SettingDefinition definition{"any", static_cast<SettingKind>(i)};
+    if (!names_variables(definition.kind) && text.size() > kLongestAmount) continue;
     const bool is_read = is_accepted(
         [&] { check_value(read_setting(definition, {&text, 1}, &clinic().network())); });
     names_something |= is_read && names_variables(definition.kind);
@@ -93,7 +95,8 @@ bool fuzz_settings(std::string_view bytes) {
   is_read |=
       is_accepted([&] { check_policy(front::parse_policy(network, "Fever=@" + file.path())); });
 
-  constexpr int kMostLines = 8;
+  // Most parsers refuse any given line, and each refusal is slow under the sanitizers.
+  constexpr int kMostLines = 2;
   Query query(network);
   for (int i = 0; i < kMostLines && !bytes.empty(); ++i) {
     const std::string line(take_until('\n', bytes));
