@@ -35,10 +35,12 @@ class JsonWriter {
  private:
   JsonWriter& begin(char opener, char closer);
   JsonWriter& item(std::string_view text);
+  void begin_item();
 
   Output& output_;
   std::string closers_;
-  std::string scratch_;
+  /// What the output has not been given yet.
+  std::string text_;
   bool needs_comma_ = false;
 };
 
