@@ -97,7 +97,7 @@ def main() -> None:
         # As many different queries as the time allows, and two show whether each one compiles.
         count = max(2, int(seconds / 5 / max(times.values())))
         ask = partial(ask, threads=1)
-        report[name] = microseconds_a_call(ask, queries[:count], seconds, time.process_time)
+        report[name] = microseconds_a_call(ask, queries[:count], seconds, time.thread_time)
     print(json.dumps(report))
 
 

@@ -12,6 +12,7 @@
 #include "fulldo/decide.hpp"
 #include "fulldo/fitting.hpp"
 #include "fulldo/graph.hpp"
+#include "fulldo/plan_cost.hpp"
 #include "fulldo/question.hpp"
 #include "fulldo/score.hpp"
 #include "fulldo/strategy.hpp"
@@ -112,8 +113,7 @@ class ModelFeatures {
         network_(circuit.network()),
         cases_(cases),
         outcome_(cases.outcome),
-        timer_(timer),
-        is_cause_(ancestors(network_, {&outcome_.variable, 1})) {
+        timer_(timer) {
     for (const auto& finding : cases.findings[0]) observed_.push_back(finding.first);
     draw_table();
   }
@@ -264,8 +264,10 @@ class ModelFeatures {
   void time_intervals(const Circuit& fitted) {
     std::vector<VariableId> about = observed_;
     about.push_back(outcome_.variable);
-    const std::size_t draws =
-        learning::draws_for(network_, circuit_.statistics().dense.front().terms);
+    const Scope scope =
+        effects_scope(cases_.contexts[0].narrowest_scope(), outcome_,
+                      flagged(ancestors(network_, about)), {.seen = std::vector<VariableId>()});
+    const std::size_t draws = learning::draws_for(network_, greedy_plan_cost(network_, scope));
     const Network part = with_causes_only(fitted.network(), about);
     Evaluator evaluator(circuit_);
     std::vector<Wide> out(network_.state_count());
@@ -318,9 +320,16 @@ class ModelFeatures {
 
   /// The outcome's, parents first.
   [[nodiscard]] std::vector<VariableId> causes() const {
+    std::vector<VariableId> found = flagged(ancestors(network_, {&outcome_.variable, 1}));
+    found.pop_back();
+    return found;
+  }
+
+  /// Parents first.
+  [[nodiscard]] std::vector<VariableId> flagged(const std::vector<bool>& flags) const {
     std::vector<VariableId> found;
     for (const VariableId id : network_.topological_order()) {
-      if (is_cause_[index(id)] && id != outcome_.variable) found.push_back(id);
+      if (flags[index(id)]) found.push_back(id);
     }
     return found;
   }
@@ -380,7 +389,6 @@ class ModelFeatures {
   const FeatureCases& cases_;
   Outcome outcome_;
   FeatureTimer& timer_;
-  std::vector<bool> is_cause_;
   std::vector<VariableId> observed_;
   /// Each row has a context and a state of the outcome's variable.
   std::vector<State> table_;

@@ -12,7 +12,7 @@ constexpr double kQuickSeconds = 20e-6;
 
 std::chrono::nanoseconds now_on(Clock clock) {
   std::timespec now{};
-  clock_gettime(clock == Clock::kWall ? CLOCK_MONOTONIC : CLOCK_PROCESS_CPUTIME_ID, &now);
+  clock_gettime(clock == Clock::kWall ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &now);
   return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
 }
 
