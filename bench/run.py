@@ -97,7 +97,9 @@ def main() -> int:
         # The first table compiles every network, and leaves out those that cannot be compiled.
         statistics = own_sections.network_statistics(subjects)
         subjects = [subject for subject in subjects if subject.name in statistics.rows]
-        sections = (SECTIONS[name](subjects) for name in arguments.sections if subjects)
+        plain = [subject for subject in subjects if not subject.is_diagram]
+        chosen = ((name, subjects if name == "diagrams" else plain) for name in arguments.sections)
+        sections = (SECTIONS[name](each) for name, each in chosen if each)
         apart = (
             wide_networks(tools, wide),
             pedigrees(tools, families),

@@ -64,7 +64,7 @@ def map_row(subject: Subject) -> Row:
 
 def diagrams(subjects: Sequence[Subject]) -> Iterator[Table]:
     tools = subjects[0].tools
-    listed = [Diagram(each.name, each.source) for each in subjects if "decisions" in each.info]
+    listed = [Diagram(each.name, each.source) for each in subjects if each.is_diagram]
     listed += [
         Diagram(f"pigs, {months} months", write_pig_breeding(tools.scratch, months))
         for months in (7, 10)

@@ -82,6 +82,10 @@ class Subject:
     def info(self) -> Json:
         return self.tools.info(self.source)
 
+    @property
+    def is_diagram(self) -> bool:
+        return "decisions" in self.info
+
     @cached_property
     def variables(self) -> list[Json]:
         return list(json.loads(self.exported("network.json").read_text()))
