@@ -246,10 +246,8 @@ class ModelFeatures {
     timer_.report["complete_rows"] = rows;
     std::vector<State> cells(rows * network_.size());
     Evaluator(circuit_).sample(Query(network_), cells, 0);
-    timer_.time("learn", "passes", [&](std::size_t) {
-      (void)fit_counts(network_, Counts::of_complete_cases(network_, counted(cells)), {},
-                       kOneThread);
-    });
+    timer_.time("learn", "passes",
+                [&](std::size_t) { (void)fit_counts(network_, counted(cells), {}, kOneThread); });
     const CompiledModel model({network_, circuit_});
     std::optional<Network> fitted;
     timer_.time("learn", "C++", [&](std::size_t) {
@@ -360,8 +358,8 @@ class ModelFeatures {
     }
   }
 
-  [[nodiscard]] std::vector<double> counted(std::span<const State> cells) const {
-    std::vector<double> counts(network_.parameter_count());
+  [[nodiscard]] Counts counted(std::span<const State> cells) const {
+    Counts counts = Counts::zero(network_);
     const std::span<const Variable> variables = network_.variables();
     for (; !cells.empty(); cells = cells.subspan(variables.size())) {
       for (std::size_t i = 0, first = 0; i < variables.size(); ++i) {
@@ -369,10 +367,21 @@ class ModelFeatures {
         for (const VariableId id : variables[i].parents) {
           row = row * variables[index(id)].states.size() + cells[index(id)];
         }
-        ++counts[first + row * variables[i].states.size() + cells[i]];
+        ++counts.entries[first + row * variables[i].states.size() + cells[i]];
         first += variables[i].parameters.size();
       }
     }
+    auto entry = counts.entries.begin();
+    auto row = counts.rows.begin();
+    for (std::size_t i = 0; i < variables.size(); ++i) {
+      const auto width = std::ssize(variables[i].states);
+      for (const auto end = entry + std::ssize(variables[i].parameters); entry != end;
+           entry += width) {
+        *row = std::accumulate(entry, entry + width, 0.0);
+        counts.observed[i] += *row++;
+      }
+    }
+    counts.weight = counts.observed.front();
     return counts;
   }
 
