@@ -460,7 +460,7 @@ std::shared_ptr<CompiledModel::Evaluators> CompiledModel::compiled_exactly(
   const std::uint64_t room = max_memory_bytes() / kPartsOfMemory;
   state_->exact.make_room(room, std::mem_fn(&Evaluators::bytes));
   const double most_terms =
-      std::min(kTermsWorthKeeping, static_cast<double>(room / sizeof(double)));
+      std::min(kTermsWorthKeeping, static_cast<double>(room) / sizeof(double));
   if (key.second && !(greedy_plan_cost(network(), key.first.scope) <= most_terms)) {
     key = {need, false};
   }
