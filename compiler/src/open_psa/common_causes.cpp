@@ -132,20 +132,20 @@ double apply_common_causes(const Element& group, std::span<const std::uint32_t> 
                  Errc::kTooLarge);
     }
     const double sets = is_per_set ? 1 : sets_of(std::min(k - 1, size - k), size - 1);
-    std::vector<std::uint8_t> is_in(size);
-    std::fill_n(is_in.begin(), k, 1);
+    std::vector<bool> is_in(size);
+    std::fill_n(is_in.begin(), k, true);
     do {
       std::string name = group_name + '.';
       for (std::size_t i = 0; i < size; ++i) {
-        if (is_in[i] != 0) name += named[i].name() + '+';
+        if (is_in[i]) name += named[i].name() + '+';
       }
       name.pop_back();
       const std::uint32_t event = events.add(group, name);
       events.set_probability(event, std::min(total * shares[k] / sets, 1.0));
       for (std::size_t i = 0; i < size; ++i) {
-        if (is_in[i] != 0) causes[i].push_back(Formula::is(event));
+        if (is_in[i]) causes[i].push_back(Formula::is(event));
       }
-    } while (std::ranges::prev_permutation(is_in).found);
+    } while (std::prev_permutation(is_in.begin(), is_in.end()));
   }
   for (std::size_t i = 0; i < size; ++i) {
     events.set_formula(members[i], Formula::of(Connective::kOr, std::move(causes[i])));

@@ -104,6 +104,11 @@ class Extended {
 
  public:
   struct Number {
+    // On Arm, g++ builds implicit constructors without the target's instructions, and then fails.
+    Number() = default;
+    HWY_INLINE Number(Vector significands, Vector exponents)
+        : significand(significands), exponent(exponents) {}
+
     Vector significand;
     Vector exponent;
   };
