@@ -13,7 +13,10 @@ function(fulldo_add_test name)
   target_link_libraries(${name} PRIVATE fulldo_test_main ${arg_LIBRARIES})
   target_compile_definitions(${name} PRIVATE ${arg_DEFINITIONS})
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+  # An emulator takes tens of times as long.
+  if(NOT CMAKE_CROSSCOMPILING)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+  endif()
 endfunction()
 
 # One folder a subject.

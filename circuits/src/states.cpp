@@ -1,8 +1,8 @@
 // Finds the state that a user's text or number stands for.
 
 #include <algorithm>
-#include <charconv>
 
+#include "circuits/support/number_text.hpp"
 #include "fulldo/network.hpp"
 
 namespace fulldo {
@@ -24,14 +24,6 @@ std::optional<State> rising_interval(const Iterator& first, const Iterator& last
   return static_cast<State>(edge - first - (starts_here ? 0 : 1));
 }
 
-std::optional<double> whole_text_as_number(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double number = 0;
-  const char* const end = text.data() + text.size();
-  const auto [last, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && last == end ? std::optional(number) : std::nullopt;
-}
-
 }  // namespace
 
 std::optional<State> state_holding(const Variable& variable, double number) {
@@ -50,7 +42,7 @@ std::optional<State> find_state(const Variable& variable, std::string_view text)
   if (const auto captioned = only_position_of(variable.details.state_captions, text)) {
     return captioned;
   }
-  const std::optional<double> number = whole_text_as_number(text);
+  const std::optional<double> number = any_number(text);
   return number ? state_holding(variable, *number) : std::nullopt;
 }
 

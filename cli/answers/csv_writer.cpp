@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "circuits/support/number_text.hpp"
 #include "model/front/numbers.hpp"
 #include "model/front/unicode.hpp"
 
@@ -29,7 +30,7 @@ bool would_run_as_formula(std::string_view text) {
   // A signed number, with a decimal point or comma, is harmless and has to stay a number.
   std::string number(text);
   std::ranges::replace(number, ',', '.');
-  return !front::parse_number(number);
+  return !finite_number(number);
 }
 
 CsvWriter& CsvWriter::text(std::string_view text) {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "circuits/support/number_text.hpp"
 #include "cli/answers/json_writer.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/request.hpp"
@@ -180,9 +181,9 @@ void write_info_json(Request& request) {
 void write_circuit_lines(Page& page, const Circuit& circuit) {
   const CircuitStatistics statistics = circuit.statistics();
   page.add_line(fmt::format("Circuit: {}, format version {}, exact for {}",
-                            front::format_bytes(circuit.image().size()), statistics.format_version,
+                            describe_bytes(circuit.image().size()), statistics.format_version,
                             is_general(circuit.scope()) ? "every query" : "the scope below"));
-  page.add_line("Memory:  at most " + front::format_bytes(thread_bytes(circuit)) + " a thread");
+  page.add_line("Memory:  at most " + describe_bytes(thread_bytes(circuit)) + " a thread");
   for (const DenseStatistics& dense : statistics.dense) {
     page.add_line(fmt::format(
         "Dense:   {} over {}, {} in a pass, {} in the largest{}",

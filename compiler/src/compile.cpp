@@ -74,8 +74,7 @@ bool may_reduce(const Job& job, double cost) {
   }
   if (job.options.sparse_layers != SparseLayers::kNever || maximises(scope)) return true;
   return std::ranges::any_of(scope, &VariableScope::is_always_observed) &&
-         cost * job.thresholds.reducing.bytes_per_cost >
-             static_cast<double>(job.options.max_memory_bytes);
+         cost * job.thresholds.reducing.bytes_per_cost > job.bytes_for();
 }
 
 void reduce_if_cheaper(const Job& job, std::unique_ptr<DenseRoute>& route) {
@@ -95,8 +94,7 @@ Circuit dense_circuit(const Network& network, const Job& job, const DenseRoute& 
   add_spare_plans(route.job, dense);
   std::erase_if(tapes, [&](const OwnedTape& tape) {
     const ir::Tape view = view_of(tape);
-    return ir::WorkspaceSize(route.job.factors, dense.shapes, {&view, 1}).bytes() >
-           static_cast<double>(job.options.max_memory_bytes);
+    return ir::WorkspaceSize(route.job.factors, dense.shapes, {&view, 1}).bytes() > job.bytes_for();
   });
   return assemble(route.parts(network, std::move(dense)), tapes);
 }
@@ -122,6 +120,7 @@ bool can_skip_dense_layers(const Job& job, const StandaloneTapes& sparse, double
 }
 
 Circuit choose_layers(const Network& network, const Job& job) {
+  check_overhead(job);
   LogicRoute logic(network, job);
   if (const StandaloneTapes found = logic.at_once(); !found.tapes.empty()) {
     return sparse_circuit(network, job, found);

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
+#include "circuits/support/number_text.hpp"
 #include "fulldo/error.hpp"
 
 namespace fulldo::compiler {
@@ -38,17 +38,8 @@ std::string remedy(const StandaloneTapes& sparse, const Scope& scope) {
 
 }  // namespace
 
-std::string describe_bytes(double bytes) {
-  constexpr std::array kUnits = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"};
-  for (const char* unit : kUnits) {
-    if (bytes < 999.5) return fmt::format("{:.3g} {}", bytes, unit);
-    bytes /= 1024;
-  }
-  return fmt::format("{:.3g} EiB", bytes);
-}
-
 std::optional<std::string> dense_excess(const Job& job, std::span<const ir::PlanShape> shapes) {
-  const double bytes = ir::WorkspaceSize(job.factors, shapes, {}).bytes();
+  const double bytes = ir::WorkspaceSize(job.factors, shapes, {}).bytes() + job.overhead_bytes();
   if (bytes > static_cast<double>(job.options.max_memory_bytes)) return describe_bytes(bytes);
   for (const ir::PlanShape& shape : shapes) {
     if (shape.is_addressable() && shape.largest_table <= job.thresholds.slicing.max_table) continue;
@@ -56,6 +47,18 @@ std::optional<std::string> dense_excess(const Job& job, std::span<const ir::Plan
                        describe_bytes(bytes), shape.largest_table);
   }
   return std::nullopt;
+}
+
+void check_overhead(const Job& job) {
+  const auto limit = static_cast<double>(job.options.max_memory_bytes);
+  if (job.overhead_bytes() <= limit) return;
+  throw Error(
+      Errc::kTooLarge,
+      fmt::format("compiling a network of {} variables and {} parameters needs more than {}, "
+                  "and the memory limit is {}; raise {}",
+                  job.factors.visible, job.factors.parameter_count,
+                  describe_bytes(job.overhead_bytes()), describe_bytes(limit),
+                  setting("max_memory")));
 }
 
 void refuse(const DenseLayers& dense, const StandaloneTapes& sparse,

@@ -12,12 +12,12 @@
 
 namespace fulldo::compiler {
 
-/// As in "1.5 GiB".
-[[nodiscard]] std::string describe_bytes(double bytes);
-
 /// What dense layers of these shapes need, if that is more than they can have.
 [[nodiscard]] std::optional<std::string> dense_excess(const Job& job,
                                                       std::span<const ir::PlanShape> shapes);
+
+/// Throws Error if the memory limit has no room for any layers at all.
+void check_overhead(const Job& job);
 
 /// Throws the Error for a network that fits no route, with the sizes and what to try.
 [[noreturn]] void refuse(const DenseLayers& dense, const StandaloneTapes& sparse,

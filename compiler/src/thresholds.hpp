@@ -27,6 +27,16 @@ struct Thresholds {
     double hopeless_dense_cost = 1e13;
   } route;
 
+  /// Memory that compiling takes whatever the layers. A chain of 40,000 variables with 1.3 million
+  /// parameters took about 250 MB beside its workspace.
+  struct Overhead {
+    double bytes_for_a_variable = 5000;
+    /// The network, its factors, the file's image, and the circuit's own network and factors.
+    double bytes_for_a_parameter = 40;
+    /// So much is not charged, so that a small limit is all for the layers.
+    double free_bytes = 16 << 20;
+  } overhead;
+
   /// The cost of a dense layer, beyond its terms.
   struct LayerCost {
     /// Terms that a kernel does in the time that an entry of the result takes to store and load.

@@ -9,6 +9,7 @@
 #include <numbers>
 
 #include "circuits/support/names.hpp"
+#include "circuits/support/number_text.hpp"
 
 namespace fulldo::front {
 namespace {
@@ -39,9 +40,9 @@ std::optional<double> parse_grouped_number(std::string_view text) {
     if (std::min(text.find_first_not_of(kDigits, 1), text.size()) != 4) return std::nullopt;
     plain += text.substr(1, 3);
   }
-  if (text.empty()) return parse_number(plain);
+  if (text.empty()) return finite_number(plain);
   if (text.front() != '.' && text.front() != ',') return std::nullopt;
-  return parse_number(plain.append(".").append(text.substr(1)));
+  return finite_number(plain.append(".").append(text.substr(1)));
 }
 
 }  // namespace
@@ -68,14 +69,6 @@ std::string format_logarithm(Wide number) {
   return text == "-0.000000" ? text.substr(1) : text;
 }
 
-std::string format_bytes(double bytes) {
-  if (bytes < 1024) return format_count(bytes, "byte");
-  constexpr std::array kUnits = {"KiB", "MiB", "GiB", "TiB"};
-  std::size_t unit = 0;
-  for (bytes /= 1024; bytes >= 1024 && unit + 1 < kUnits.size(); bytes /= 1024) ++unit;
-  return fmt::format("{:.1f} {}", bytes, kUnits[unit]);
-}
-
 std::string format_count(double count, std::string_view singular) {
   std::string digits = fmt::format("{:.0f}", count);
   for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) {
@@ -90,19 +83,9 @@ void append_number(std::string& out, double number) {
   out.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
 }
 
-std::optional<double> parse_number(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) {
-    return std::nullopt;
-  }
-  return number;
-}
-
 std::optional<std::uint64_t> parse_bytes(const std::string& text) {
   const std::size_t unit_start = std::min(text.find_first_not_of("0123456789."), text.size());
-  const std::optional<double> count = parse_number(text.substr(0, unit_start));
+  const std::optional<double> count = finite_number(text.substr(0, unit_start));
   std::string unit = text.substr(unit_start);
   std::erase(unit, ' ');
   double scale = 1;
@@ -121,7 +104,7 @@ std::optional<double> parse_cell_number(std::string_view cell) {
   std::string text(cell);
   const std::size_t comma = text.find(',');
   if (comma != std::string::npos && text.size() - comma != 4) text[comma] = '.';
-  return parse_number(text);
+  return finite_number(text);
 }
 
 std::optional<double> parse_written_number(std::string_view cell, bool comma_marks_decimals) {
@@ -134,7 +117,7 @@ std::optional<double> parse_written_number(std::string_view cell, bool comma_mar
 std::optional<double> as_thousands(std::string_view cell) {
   const std::size_t point = cell.find('.');
   if (point == 0 || point > 3 || point + 4 != cell.size() || cell.starts_with('0')) return {};
-  return parse_number(std::string(cell).erase(point, 1));
+  return finite_number(std::string(cell).erase(point, 1));
 }
 
 }  // namespace fulldo::front

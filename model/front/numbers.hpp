@@ -15,15 +15,12 @@ namespace fulldo::front {
 [[nodiscard]] std::string format_number(Wide number, int decimals = 4);
 [[nodiscard]] std::string format_change(Change change);
 [[nodiscard]] std::string format_logarithm(Wide number);
-[[nodiscard]] std::string format_bytes(double bytes);
 /// "1 layer" or "1,200 layers".
 [[nodiscard]] std::string format_count(double count, std::string_view singular);
 
 /// For programs: the shortest text that reads back as the same finite number.
 void append_number(std::string& out, double number);
 
-/// No value unless the whole of `text` is a finite number.
-[[nodiscard]] std::optional<double> parse_number(std::string_view text);
 /// A positive size such as "500M" or "1.5 GiB".
 [[nodiscard]] std::optional<std::uint64_t> parse_bytes(const std::string& text);
 /// A number with a decimal comma too, except before three digits, where it may separate thousands.

@@ -8,6 +8,7 @@
 #include <cstddef>
 
 #include "circuits/support/names.hpp"
+#include "circuits/support/number_text.hpp"
 #include "fulldo/named_intervals.hpp"
 #include "fulldo/query.hpp"
 #include "model/front/numbers.hpp"
@@ -46,7 +47,7 @@ std::optional<State> state_at_position(const Variable& variable, std::string_vie
   if (!text.starts_with('#') || text.find_first_not_of("0123456789", 1) != std::string_view::npos) {
     return std::nullopt;
   }
-  const std::optional<double> position = parse_number(text.substr(1));
+  const std::optional<double> position = finite_number(text.substr(1));
   if (!position || *position >= static_cast<double>(variable.states.size())) return std::nullopt;
   return static_cast<State>(*position);
 }
@@ -61,7 +62,7 @@ StateReader::StateReader(const Variable& variable, bool may_group_thousands)
   }
   if (variable.details.edges.empty()) return;
   index_states();
-  const auto is_number = [](const std::string& text) { return parse_number(text).has_value(); };
+  const auto is_number = [](const std::string& text) { return finite_number(text).has_value(); };
   takes_measurements_ = by_number_.empty() && !may_group_thousands &&
                         std::ranges::none_of(variable.details.state_captions, is_number);
 }
@@ -75,7 +76,7 @@ std::optional<State> StateReader::read(double number) {
 }
 
 std::optional<State> StateReader::search(std::string_view cell, std::uint32_t& hint) {
-  if (const auto number = takes_measurements_ ? parse_number(cell) : std::nullopt) {
+  if (const auto number = takes_measurements_ ? finite_number(cell) : std::nullopt) {
     return state_holding(*variable_, *number);
   }
   if (const auto known = positions_.find(std::string(cell)); known != positions_.end()) {
@@ -95,7 +96,8 @@ void StateReader::index_states() {
   State state = 0;
   for (const std::string& name : variable_->states) {
     by_folded_name_.emplace(folded(name), state);
-    if (const std::optional<double> number = parse_number(name)) by_number_.emplace(*number, state);
+    if (const std::optional<double> number = finite_number(name))
+      by_number_.emplace(*number, state);
     ++state;
   }
   state = 0;

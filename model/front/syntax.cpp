@@ -8,6 +8,7 @@
 #include <set>
 
 #include "circuits/support/names.hpp"
+#include "circuits/support/number_text.hpp"
 #include "fulldo/error.hpp"
 #include "fulldo/limits.hpp"
 #include "fulldo/text_file.hpp"
@@ -100,7 +101,7 @@ std::vector<double> parse_weights(const Network& network, VariableId id, std::st
   for (const auto& [state, number] :
        parse_items(network, id, text, subject, Errc::kInvalidEvidence)) {
     const auto at = static_cast<std::size_t>(state);
-    const std::optional<double> weight = number ? parse_number(*number) : 1;
+    const std::optional<double> weight = number ? finite_number(*number) : 1;
     if (!(weight >= 0)) {
       refuse(fmt::format("{} needs a number from 0 as the likelihood of {}", subject,
                          quote(variable.states[at])),
@@ -117,7 +118,7 @@ std::vector<double> parse_weights(const Network& network, VariableId id, std::st
 }
 
 double parse_probability(const Variable& variable, std::string_view text) {
-  const std::optional<double> number = parse_number(text);
+  const std::optional<double> number = finite_number(text);
   if (number >= 0 && number <= 1) return *number;
   refuse(fmt::format("a row for {} has {}; write a probability from 0 to 1 there",
                      quote(variable.name), quote(text)));
@@ -172,7 +173,7 @@ std::vector<Action> parse_amounts(const Network& network, std::string_view text,
   std::vector<Action> amounts;
   for (const auto& [state, number] :
        parse_items(network, id, list, quote(text), Errc::kInvalidArgument)) {
-    const std::optional<double> amount = parse_number(number.value_or(""));
+    const std::optional<double> amount = finite_number(number.value_or(""));
     if (!amount) {
       refuse(fmt::format("{} needs a number as the {} of {}; write STATE:NUMBER", quote(text), noun,
                          quote(network[id].states[static_cast<std::size_t>(state)])));
@@ -275,7 +276,7 @@ std::vector<Action> parse_costs(const Network& network, std::span<const std::str
       std::ranges::copy(parse_amounts(network, text, "cost"), std::back_inserter(costs));
       continue;
     }
-    const auto cost = parse_number(trimmed(text.substr(std::min(name.size() + 1, text.size()))));
+    const auto cost = finite_number(trimmed(text.substr(std::min(name.size() + 1, text.size()))));
     if (!cost) refuse(quote(text) + " needs a number as the cost; write VARIABLE:NUMBER");
     costs.push_back({network.id(name), kNone, *cost});
   }

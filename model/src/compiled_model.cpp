@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "circuits/support/names.hpp"
+#include "circuits/support/number_text.hpp"
 #include "circuits/support/parallel.hpp"
 #include "fulldo/limits.hpp"
 #include "fulldo/plan_cost.hpp"
@@ -44,11 +45,10 @@ void check_room_to_expand(const Network& network, Asked gates, std::uint64_t max
     // Past the fixed limit, with_full_tables() gives the better reason.
     if (entries > kMaxTableEntries) return;
     if (bytes <= static_cast<double>(max_memory_bytes)) continue;
-    throw Error(
-        Errc::kTooLarge,
-        fmt::format("this question needs the full table of the gate {}, and about {} for "
-                    "such tables; give it fewer parents, or raise {}",
-                    quote(network[id].name), front::format_bytes(bytes), setting("max_memory")));
+    throw Error(Errc::kTooLarge,
+                fmt::format("this question needs the full table of the gate {}, and about {} for "
+                            "such tables; give it fewer parents, or raise {}",
+                            quote(network[id].name), describe_bytes(bytes), setting("max_memory")));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "circuits/support/number_text.hpp"
 #include "fulldo/error.hpp"
 #include "model/front/numbers.hpp"
 
@@ -18,9 +19,9 @@ void check_room(const CompiledModel& model, std::size_t bytes, std::string_view 
   if (bytes <= room_for_answers(model)) return;
   throw Error(Errc::kTooLarge,
               fmt::format("the answer needs about {}, and the memory limit is {}; {}, or raise {}",
-                          front::format_bytes(static_cast<double>(bytes)),
-                          front::format_bytes(static_cast<double>(model.max_memory_bytes())),
-                          remedy, setting("max_memory")));
+                          describe_bytes(static_cast<double>(bytes)),
+                          describe_bytes(static_cast<double>(model.max_memory_bytes())), remedy,
+                          setting("max_memory")));
 }
 
 std::string keep_fewer() { return "keep fewer with " + setting("top"); }

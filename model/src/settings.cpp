@@ -9,6 +9,7 @@
 
 #include "circuits/support/assert.hpp"
 #include "circuits/support/names.hpp"
+#include "circuits/support/number_text.hpp"
 #include "fulldo/error.hpp"
 #include "fulldo/selection.hpp"
 #include "model/front/numbers.hpp"
@@ -39,10 +40,9 @@ std::optional<std::string> expected_form(const SettingDefinition& definition,
     case SettingKind::kWhole:
       return unless(parse_whole(text).has_value(), "a whole number from 0");
     case SettingKind::kAmount:
-      return unless(front::parse_number(text) >= 0, "a number from 0");
+      return unless(finite_number(text) >= 0, "a number from 0");
     case SettingKind::kFraction:
-      return unless(front::parse_number(text) >= 0 && front::parse_number(text) <= 1,
-                    "a number from 0 to 1");
+      return unless(finite_number(text) >= 0 && finite_number(text) <= 1, "a number from 0 to 1");
     case SettingKind::kBytes:
       return unless(front::parse_bytes(std::string(text)).has_value(),
                     "a size such as 500M or 1.5G");
@@ -154,7 +154,7 @@ Settings::Value read_setting(const SettingDefinition& definition,
       return *parse_whole(texts[0]);
     case SettingKind::kAmount:
     case SettingKind::kFraction:
-      return *front::parse_number(texts[0]);
+      return *finite_number(texts[0]);
     case SettingKind::kBytes:
       return *front::parse_bytes(texts[0]);
     case SettingKind::kText:

@@ -1,4 +1,4 @@
-"""Answers count against --max-memory. No test here takes the time."""
+"""Networks and answers count against --max-memory. No test here takes the time."""
 
 import unittest
 from itertools import pairwise
@@ -22,6 +22,11 @@ def chain(states):
 class Answers(CommandTest):
     def refuses_answer(self, line, remedy):
         self.refuses(f"{line} {LIMIT}", "the answer needs about", remedy, "raise --max-memory")
+
+    def test_a_network_of_many_variables_needs_room_of_its_own(self):
+        line = f"prob {self.write('star.bif', star(8000))} -e c0=rare"
+        self.refuses(f"{line} {LIMIT}", "8001 variables", "raise --max-memory")
+        self.assert_close(self.json(f"{line} --max-memory 64M")["probability"], 0.015)
 
     def test_a_joint_table_needs_more_room_than_its_json(self):
         self.write("star.bif", star(30))

@@ -33,7 +33,7 @@ fulldo_add_test(inference_test
     wide_test.cpp
   LIBRARIES fulldo_answers hwy::hwy TBB::tbb)
 # The longest test starts first, so that no core idles at the end.
-set_tests_properties(inference_test PROPERTIES COST 100 TIMEOUT 900)
+set_tests_properties(inference_test PROPERTIES COST 100)
 
 fulldo_add_test(logic_test SOURCES logic_test.cpp scopes.cpp LIBRARIES fulldo_answers fmt::fmt)
 

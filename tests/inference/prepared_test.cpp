@@ -146,7 +146,9 @@ TEST_CASE("an evaluator's answers keep their bits once it has prepared them", "[
 
 TEST_CASE("under a memory limit an evaluator gives up its code, and then its lanes", "[prepared]") {
   Random random(3);
-  const Oracle oracle(random_network(random, {.min_variables = 8, .max_variables = 8}));
+  const Oracle oracle(
+      random_network(random, {.min_variables = 8, .max_variables = 8, .max_parents = 2}),
+      Oracle::Method::kElimination);
   const Network& network = oracle.network();
   const auto routes_within = [&](const Circuit& circuit, const std::vector<Scenario>& rows,
                                  std::size_t spare_bytes, std::size_t missing_bytes) {

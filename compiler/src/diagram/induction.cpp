@@ -15,9 +15,9 @@
 #include <utility>
 
 #include "circuits/support/assert.hpp"
+#include "circuits/support/number_text.hpp"
 #include "compiler/src/diagram/buckets.hpp"
 #include "compiler/src/plan/elimination.hpp"
-#include "compiler/src/refusal.hpp"
 #include "fulldo/error.hpp"
 
 namespace fulldo::solving {
@@ -257,7 +257,7 @@ void Induction::check_room(std::size_t number_bytes) const {
       (bytes(2 * program_.terms()) <= limit || bytes(program_.peak_entries()) <= limit)) {
     return;
   }
-  problem_->refuse_memory(is_complete_ ? compiler::describe_bytes(bytes(program_.peak_entries()))
+  problem_->refuse_memory(is_complete_ ? describe_bytes(bytes(program_.peak_entries()))
                                        : "more than 1 PiB");
 }
 

@@ -9,8 +9,8 @@
 #include "circuits/support/assert.hpp"
 #include "circuits/support/checks.hpp"
 #include "circuits/support/names.hpp"
+#include "circuits/support/number_text.hpp"
 #include "compiler/src/plan/graph.hpp"
-#include "compiler/src/refusal.hpp"
 #include "fulldo/error.hpp"
 
 namespace fulldo::solving {
@@ -162,7 +162,7 @@ void Problem::refuse_memory(std::string_view needed) const {
   throw Error(
       Errc::kTooLarge,
       fmt::format("solving this diagram needs {}, and the memory limit is {}; {}, or raise {}",
-                  needed, compiler::describe_bytes(static_cast<double>(options.max_memory_bytes)),
+                  needed, describe_bytes(static_cast<double>(options.max_memory_bytes)),
                   remembers
                       ? "let each decision see only its parents with " + setting("recall", "links")
                       : "force some decisions or give more findings",

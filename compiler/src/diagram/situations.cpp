@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "circuits/support/float_guard.hpp"
+#include "circuits/support/number_text.hpp"
 #include "compiler/src/diagram/induction.hpp"
 #include "compiler/src/diagram/rules.hpp"
-#include "compiler/src/refusal.hpp"
 #include "fulldo/strategy.hpp"
 
 namespace fulldo::solving {
@@ -93,7 +93,7 @@ std::vector<Situation> situations_of(const Problem& problem, std::uint32_t numbe
                           choice.sees.size() * sizeof(State) + choice.options * sizeof(double));
   const double bytes = listed_bytes + induction.held_bytes();
   if (bytes > static_cast<double>(problem.options.max_memory_bytes)) {
-    problem.refuse_memory("at least " + compiler::describe_bytes(bytes));
+    problem.refuse_memory("at least " + describe_bytes(bytes));
   }
 
   std::vector<Situation> list;

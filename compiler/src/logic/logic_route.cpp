@@ -45,8 +45,7 @@ class LogicRoute::Diagrams {
                            static_cast<std::uint32_t>(translation_.choices.size()));
     // A literal has 31 bits for its node.
     constexpr double kMostNodes = 1e9;
-    allowance_.nodes = std::min(
-        static_cast<double>(job.options.max_memory_bytes) / thresholds_.bytes_per_node, kMostNodes);
+    allowance_.nodes = std::min(job.bytes_for() / thresholds_.bytes_per_node, kMostNodes);
     allowance_.report = [&progress = job.options.progress] {
       if (progress) progress("building decision diagrams", std::nan(""));
     };

@@ -31,7 +31,7 @@ std::optional<RootedCircuit> polynomial(const ir::Factors& factors, const ir::Pl
   FULLDO_ASSERT(!plan.leaves.empty());
   if (terms_of(factors, plan) > static_cast<double>(max_terms)) return std::nullopt;
   const Scope general(factors.visible);
-  TermSearch search{factors, general, {}, std::numeric_limits<std::uint64_t>::max()};
+  TermSearch search{factors, general, {}, std::numeric_limits<double>::infinity()};
   for (std::uint32_t variable = 0; variable < factors.size(); ++variable) {
     search.zeros.push_back(has_parameters(factors, variable) ? Zeros::kIntervened : Zeros::kStay);
   }

@@ -216,7 +216,7 @@ class Joiner {
     // Each new term may bring a key. Both go in lists that double as they grow and are then copied,
     // so each can take four times its size, besides its share of the buckets.
     const auto found = static_cast<double>(terms_.found);
-    const double bytes_left = static_cast<double>(search_.max_bytes) - found * (sizeof(Term) + 2) -
+    const double bytes_left = search_.max_bytes - found * (sizeof(Term) + 2) -
                               static_cast<double>(waiting_keys_) * sizeof(KeyType);
     const double affordable =
         std::max(bytes_left, 0.0) / (4 * (sizeof(KeyType) + sizeof(Term)) + 32);

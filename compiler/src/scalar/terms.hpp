@@ -43,7 +43,7 @@ struct TermSearch {
   /// One for each variable of `factors`.
   std::vector<Zeros> zeros;
   /// The search gives up past any of these.
-  std::uint64_t max_bytes;
+  double max_bytes;
   double max_terms = 1e9;
   double max_layer_terms = 1e9;
   /// If set, is called now and then with the share of the layers that is done.

@@ -27,8 +27,7 @@ class TapeMaker {
         dense_(dense),
         is_forced_(job.options.sparse_layers == SparseLayers::kAlways),
         room_(std::min(thresholds_.max_terms_in_all,
-                       static_cast<double>(job.options.max_memory_bytes) /
-                           job.thresholds.standalone.bytes_per_term)) {}
+                       job.bytes_for() / job.thresholds.standalone.bytes_per_term)) {}
 
   std::vector<OwnedTape> run() && {
     for (const Generality generality :

@@ -76,8 +76,8 @@ class StandaloneMaker {
       }
       budget *= thresholds_.budget_growth;
     } while (!best && search.max_terms < max_terms);
-    if (!best || static_cast<double>(best->kept) * thresholds_.bytes_per_term + bytes_ >
-                     static_cast<double>(options_.max_memory_bytes)) {
+    if (!best ||
+        static_cast<double>(best->kept) * thresholds_.bytes_per_term + bytes_ > job_.bytes_for()) {
       return false;
     }
     terms_found = std::max(terms_found, static_cast<double>(best->found));

@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <numeric>
 #include <optional>
@@ -16,6 +15,7 @@
 
 #include "circuits/support/checks.hpp"
 #include "circuits/support/float_guard.hpp"
+#include "circuits/support/number_text.hpp"
 #include "fulldo/error.hpp"
 #include "model/src/deciding/rows.hpp"
 
@@ -111,11 +111,7 @@ std::optional<double> number_of_state(const Variable& variable, std::size_t stat
   const Details& details = variable.details;
   if (!details.levels.empty()) return details.levels[state];
   if (!details.edges.empty()) return std::midpoint(details.edges[state], details.edges[state + 1]);
-  const std::string& name = variable.states[state];
-  double number = 0;
-  const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), number);
-  if (error != std::errc() || end != name.data() + name.size()) return std::nullopt;
-  return number;
+  return finite_number(variable.states[state]);
 }
 
 }  // namespace

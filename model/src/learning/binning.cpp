@@ -7,9 +7,9 @@
 #include <functional>
 
 #include "circuits/support/names.hpp"
+#include "circuits/support/number_text.hpp"
 #include "fulldo/column_states.hpp"
 #include "fulldo/error.hpp"
-#include "model/src/learning/numbers.hpp"
 
 namespace fulldo::learning {
 namespace {
@@ -25,7 +25,7 @@ constexpr double kCutSlack = 0.1;
 Binning read_binning(std::string_view whole, std::string_view value) {
   Binning binning;
   if (value.find(',') == std::string_view::npos) {
-    const double count = as_number(value).value_or(0);
+    const double count = finite_number(value).value_or(0);
     if (count < 2 || count > kMostTextStates || count != std::floor(count)) {
       reject_bins(whole, fmt::format("give a number of intervals from 2 to {}, as N or V=N, or the "
                                      "cuts, as V=18,40,65 or V=18,",
@@ -35,7 +35,7 @@ Binning read_binning(std::string_view whole, std::string_view value) {
     return binning;
   }
   while (!value.empty()) {
-    const std::optional<double> cut = take_number(value);
+    const std::optional<double> cut = take_finite_number(value);
     if (!cut || (!value.empty() && value[0] != ','))
       reject_bins(whole, "each cut must be a number");
     if (!binning.cuts.empty() && *cut <= binning.cuts.back())
@@ -52,7 +52,7 @@ double roundest(double above, double ideal, double at_most) {
   for (int decimals = 0; decimals < std::numeric_limits<double>::digits10; ++decimals) {
     for (const double near : {ideal, above / 2 + at_most / 2}) {
       // Through text, so that the cut is the double that its own name reads as.
-      const double rounded = as_number(fmt::format("{:.{}e}", near, decimals)).value_or(above);
+      const double rounded = finite_number(fmt::format("{:.{}e}", near, decimals)).value_or(above);
       if (above < rounded && rounded <= at_most) return rounded;
     }
   }

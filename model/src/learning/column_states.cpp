@@ -13,6 +13,7 @@
 
 #include "circuits/support/checks.hpp"
 #include "circuits/support/names.hpp"
+#include "circuits/support/number_text.hpp"
 #include "fulldo/error.hpp"
 #include "fulldo/folding.hpp"
 #include "fulldo/graph.hpp"
@@ -21,7 +22,6 @@
 #include "fulldo/plan_cost.hpp"
 #include "model/src/learning/binning.hpp"
 #include "model/src/learning/natural_order.hpp"
-#include "model/src/learning/numbers.hpp"
 
 namespace fulldo {
 namespace learning {
@@ -85,7 +85,7 @@ void make_levels(Variable& variable, const std::map<double, double>& numbers,
                  const ColumnValues& column) {
   std::map<double, std::string> names;
   for (const auto& [text, weight] : column.spellings()) {
-    std::string& name = names[*as_number(text)];
+    std::string& name = names[*finite_number(text)];
     if (name.empty() || text.size() < name.size()) name = text;
   }
   variable.states.clear();

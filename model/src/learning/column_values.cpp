@@ -2,8 +2,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "circuits/support/number_text.hpp"
 #include "fulldo/column_states.hpp"
-#include "model/src/learning/numbers.hpp"
 
 namespace fulldo {
 namespace learning {
@@ -24,7 +24,7 @@ void ColumnValues::add(std::string_view cell, double weight) {
     known->second.weight += weight;
     return;
   }
-  const std::optional<double> number = learning::as_number(cell);
+  const std::optional<double> number = finite_number(cell);
   if (!number && !some_text_) some_text_ = cell;
   if (spellings_.size() <= kMostTextStates) {
     spellings_.emplace(cell, Spelling{weight, number});

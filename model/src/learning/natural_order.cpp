@@ -6,8 +6,8 @@
 #include <string_view>
 #include <utility>
 
+#include "circuits/support/number_text.hpp"
 #include "fulldo/folding.hpp"
-#include "model/src/learning/numbers.hpp"
 
 namespace fulldo::learning {
 namespace {
@@ -44,7 +44,7 @@ std::optional<std::pair<double, int>> place_of_range(std::string_view state) {
   const int side = state.starts_with('<') ? -1 : state.starts_with('>') ? 1 : 0;
   state.remove_prefix(std::min(state.find_first_not_of("<>=([ $"), state.size()));
   if (state.starts_with("-inf")) return std::pair(-HUGE_VAL, side);
-  const std::optional<double> number = take_number(state);
+  const std::optional<double> number = take_finite_number(state);
   return number ? std::optional(std::pair(*number, side)) : std::nullopt;
 }
 

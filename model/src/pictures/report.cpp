@@ -7,6 +7,7 @@
 #include <functional>
 #include <span>
 
+#include "circuits/support/number_text.hpp"
 #include "fulldo/error.hpp"
 #include "model/front/cells.hpp"
 #include "model/front/goal_wording.hpp"
@@ -84,7 +85,7 @@ void add_advice(Scene& scene, const Advice& advice) {
 double width_in_points(std::string_view svg) {
   constexpr std::string_view kOpening = "width=\"";
   svg.remove_prefix(svg.find(kOpening) + kOpening.size());
-  return parse_number(svg.substr(0, svg.find("pt"))).value_or(0);
+  return finite_number(svg.substr(0, svg.find("pt"))).value_or(0);
 }
 
 /// Unless the reader gave a number, it has as many variables as stay legible at the page's width.
