@@ -89,7 +89,7 @@ class AnalysisTimer {
 
     const Model tables = with_full_tables({network_, circuit_});
     Evaluator decoder(CompiledModel(tables).circuit_for(
-        {.scope = Scope(tables.network.size()), .is_reused = true}));
+        {.scope = Scope(tables.network.size()), .queries = kCountlessQueries}));
     std::vector<State> states(network_.size());
     report["seconds"]["mpe"] = seconds([&] { decoder.most_probable(context_, states); });
 

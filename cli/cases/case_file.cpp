@@ -12,17 +12,11 @@ namespace fulldo::cli {
 namespace {
 
 /// Whether the text has the rows in which to look for a header, even if each ends in CRLF.
-bool is_enough_to_search(std::string_view start) {
+/// Whether `start` has more than so many lines, however they end, or is too long to hold more.
+bool is_enough(std::string_view start, std::size_t lines) {
   constexpr std::size_t kMostBytes = std::size_t{4} << 20;
-  const auto line_ends = std::ranges::count(start, '\n') + std::ranges::count(start, '\r');
-  return std::cmp_greater(line_ends, 2 * kRecordsSearched) || start.size() > kMostBytes;
-}
-
-std::size_t row_count(std::string_view whole, const Header& header) {
-  CsvParser parser(header.delimiter, whole.size() + 1, 1, header.records_to_skip);
-  parser.feed(whole);
-  parser.finish();
-  return parser.row_count();
+  const auto ends = std::max(std::ranges::count(start, '\n'), std::ranges::count(start, '\r'));
+  return std::cmp_greater(ends, lines) || start.size() > kMostBytes;
 }
 
 }  // namespace
@@ -30,12 +24,7 @@ std::size_t row_count(std::string_view whole, const Header& header) {
 CaseFile::CaseFile(const std::string& path, const std::string& encoding,
                    const front::ColumnRules& rules)
     : source_(path == "-" ? TextReader::standard_input({encoding}) : TextReader(path, {encoding})) {
-  bool is_whole = false;
-  while (!is_whole && !is_enough_to_search(start_)) {
-    const std::string block = source_.read();
-    is_whole = block.empty();
-    start_ += block;
-  }
+  const bool is_whole = read_ahead(2 * kRecordsSearched);
   if (source_.fault()) {
     const auto line = static_cast<std::size_t>(std::ranges::count(start_, '\n')) + 1;
     throw Error(Errc::kInvalidEvidence, place(line) + ": " + *source_.fault());
@@ -50,7 +39,28 @@ CaseFile::CaseFile(const std::string& path, const std::string& encoding,
                     "any quote that it opens");
   }
   columns_ = front::assign_columns(header_.headings, names, rules, place(header_.line));
-  has_many_rows_ = !is_whole || row_count(start_, header_) >= kManyRows;
+}
+
+bool CaseFile::read_ahead(std::size_t lines) {
+  // Each test goes over all that was read, so it waits until that has doubled.
+  for (std::size_t tested = 0; !is_all_read_;) {
+    if (start_.size() >= 2 * tested) {
+      if (is_enough(start_, lines)) return false;
+      tested = start_.size();
+    }
+    const std::string block = source_.read();
+    is_all_read_ = block.empty();
+    start_ += block;
+  }
+  return true;
+}
+
+std::size_t CaseFile::count_rows(std::size_t most) {
+  if (!read_ahead(most + kRecordsSearched)) return most + 1;
+  CsvParser parser(header_.delimiter, start_.size() + 1, 1, header_.records_to_skip);
+  parser.feed(start_);
+  parser.finish();
+  return parser.row_count();
 }
 
 std::string CaseFile::place(std::size_t line) const {
@@ -66,7 +76,7 @@ std::optional<Records> CaseFile::read(Chunking chunking) {
   }
   while (!is_exhausted_) {
     if (std::optional<Records> chunk = parser_->take_full_chunk()) return chunk;
-    const std::string block = parser_->fault() ? "" : source_.read();
+    const std::string block = parser_->fault() || is_all_read_ ? "" : source_.read();
     parser_->feed(block);
     if (!block.empty()) continue;
 

@@ -19,8 +19,8 @@ class CaseFile {
 
   [[nodiscard]] const Header& header() const { return header_; }
   [[nodiscard]] const front::Columns& columns() const { return columns_; }
-  /// Whether it has at least kManyRows.
-  [[nodiscard]] bool has_many_rows() const { return has_many_rows_; }
+  /// Reads ahead, before the first read(). For a long file it gives some number over `most`.
+  [[nodiscard]] std::size_t count_rows(std::size_t most);
   /// "file:line", to start a message with.
   [[nodiscard]] std::string place(std::size_t line) const;
   [[nodiscard]] std::optional<double> fraction_read() const { return source_.fraction_read(); }
@@ -30,13 +30,16 @@ class CaseFile {
   [[nodiscard]] std::optional<Records> read(Chunking chunking);
 
  private:
+  /// Adds to `start_` until that has more than so many lines. Returns whether it is the whole file.
+  bool read_ahead(std::size_t lines);
+
   TextReader source_;
-  /// What was read to find the header.
+  /// What was read to find the header, and to count the rows.
   std::string start_;
   Header header_;
   front::Columns columns_;
   std::optional<CsvParser> parser_;
-  bool has_many_rows_ = false;
+  bool is_all_read_ = false;
   bool is_exhausted_ = false;
 };
 

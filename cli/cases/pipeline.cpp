@@ -159,9 +159,9 @@ void stream_cases(Request& request, const Inquiry& inquiry) {
   CaseFile file(settings.text("cases"), settings.text("encoding"),
                 {request.query(), settings.texts("keep"), inquiry.predicted()});
   note_what_is_unused(request.resources(), file, "copied to the answer, and not used as evidence");
-  const RowAnswerer answerer =
-      inquiry.for_rows(front::rows_under(file.columns(), request.query(), file.has_many_rows()),
-                       request.resources());
+  const double queries = queries_for(file.count_rows(kMostRowsCounted));
+  const RowAnswerer answerer = inquiry.for_rows(
+      front::rows_under(file.columns(), request.query(), queries), request.resources());
   Pipeline(request, inquiry.network(), answerer, file)
       .run(threads_within(request.max_memory_bytes(), answerer.thread_bytes, 0));
 }

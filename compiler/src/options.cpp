@@ -37,6 +37,10 @@ CompileOptions checked_options(const Network& network, CompileOptions options) {
     throw Error(Errc::kInvalidArgument, fmt::format("{} is {}; it must be a number from 0 up",
                                                     setting("max_work"), options.max_work));
   }
+  if (!(options.queries > 0)) {
+    throw Error(Errc::kInvalidArgument,
+                fmt::format("the number of queries is {}; it must be over 0", options.queries));
+  }
   // Only dense layers can maximise.
   if (maximises(options.scope)) options.sparse_layers = SparseLayers::kNever;
   return options;

@@ -158,6 +158,8 @@ struct Thresholds {
     double intervention_penalty = 8;
     /// Terms found for one tape, which bounds the time lost on a network with too few zeros.
     double max_terms_found = 5e6;
+    /// Terms that queries must run, in all, for each term that is listed for a tape.
+    double terms_for_a_listed_term = 500;
     /// Terms in all tapes, which bounds the file's size.
     double max_terms_in_all = 1.3e6;
     /// Terms of a tape for P(e), below which a parents-first plan is cheap to try as well.

@@ -96,8 +96,8 @@ Columns assign_columns(std::span<const std::string> headings, const ColumnNames&
   return columns;
 }
 
-RowsToCome rows_under(const Columns& columns, const Query& shared, bool are_many) {
-  RowsToCome rows{.shared = shared, .are_many = are_many};
+RowsToCome rows_under(const Columns& columns, const Query& shared, double queries) {
+  RowsToCome rows{.shared = shared, .queries = queries};
   for (const auto& [position, meaning] : columns.variables) {
     (meaning.intervenes ? rows.forced : rows.observed).push_back(meaning.variable);
   }

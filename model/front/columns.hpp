@@ -38,7 +38,7 @@ struct ColumnRules {
                                      const ColumnNames& names, const ColumnRules& rules,
                                      const std::string& place);
 
-[[nodiscard]] RowsToCome rows_under(const Columns& columns, const Query& shared, bool are_many);
+[[nodiscard]] RowsToCome rows_under(const Columns& columns, const Query& shared, double queries);
 
 /// The position of the heading that a user means by `name`: the same, or else the only one that
 /// differs in letter case or outer spaces. Throws Error, starting with `place`, if there is none.

@@ -18,6 +18,7 @@
 #include "circuits/support/parallel.hpp"
 #include "fulldo/limits.hpp"
 #include "fulldo/plan_cost.hpp"
+#include "fulldo/rows.hpp"
 #include "fulldo/strategy.hpp"
 #include "model/front/numbers.hpp"
 #include "model/front/slice_clock.hpp"
@@ -114,11 +115,11 @@ struct CompiledModel::Lent {
 };
 
 struct CompiledModel::Evaluators {
-  Evaluators(Circuit compiled, bool searched, std::uint64_t memory_bytes)
-      : circuit(std::move(compiled)), is_searched(searched), max_memory_bytes(memory_bytes) {}
+  Evaluators(Circuit compiled, double expected, std::uint64_t memory_bytes)
+      : circuit(std::move(compiled)), queries(expected), max_memory_bytes(memory_bytes) {}
 
   [[nodiscard]] bool meets(const Need& need) const {
-    return (is_searched || !need.is_reused) && need.is_met_by(circuit);
+    return queries >= need.queries && need.is_met_by(circuit);
   }
 
   [[nodiscard]] std::uint64_t bytes() const {
@@ -127,7 +128,8 @@ struct CompiledModel::Evaluators {
 
   const Circuit circuit;
   const std::size_t bytes_for_each = thread_bytes(circuit);
-  const bool is_searched;
+  /// As in the Need that it was compiled for.
+  const double queries;
   const std::uint64_t max_memory_bytes;
   std::atomic<std::size_t> made = 0;
   std::mutex mutex;
@@ -142,6 +144,7 @@ struct CompiledModel::State {
   std::shared_ptr<Evaluators> own;
   std::vector<VariableId> gates;
   Diagram solved_diagram;
+  std::atomic<std::size_t> rows_expected = 0;
 
   /// The circuits that were compiled for earlier needs. It is not locked while one is compiled, so
   /// that Ctrl-C can stop each thread.
@@ -157,8 +160,9 @@ struct CompiledModel::State {
     [[nodiscard]] bool wants_general(const Need& need) {
       const std::scoped_lock lock(mutex_);
       if (latest_ && is_better_by_question(latest_->circuit)) is_general_ruled_out_ = true;
-      const bool may_gain =
-          general_ ? need.is_reused && !general_->is_searched : latest_ != nullptr;
+      // The same need for more queries says nothing about other needs.
+      const bool may_gain = general_ ? need.queries > general_->queries
+                                     : latest_ && !need.is_met_by(latest_->circuit);
       return may_gain && !is_general_ruled_out_;
     }
 
@@ -166,8 +170,8 @@ struct CompiledModel::State {
     /// have become enough to repay a full search for it.
     [[nodiscard]] bool is_worth_searching(const Need& need) {
       const std::scoped_lock lock(mutex_);
-      const bool counts =
-          general_ && !general_->is_searched && !need.dense_layers && !need.is_aside;
+      const bool counts = general_ && general_->queries < kCountlessQueries && need.queries == 1 &&
+                          !need.dense_layers && !need.is_aside;
       return counts && ++needs_met_ == kNeedsWorthASearch;
     }
 
@@ -214,11 +218,12 @@ struct CompiledModel::State {
     const Circuit circuit = compile_with(
         resources, model.network,
         {.scope = need.scope,
-         .effort = need.is_reused ? 1.0 : 0.0,
+         .effort = need.queries > 1 ? 1.0 : 0.0,
          .max_memory_bytes = max_memory_bytes,
          .sparse_layers = need.dense_layers ? SparseLayers::kNever : SparseLayers::kWhereFaster,
-         .max_work = most_work});
-    return std::make_shared<Evaluators>(circuit, need.is_reused, max_memory_bytes);
+         .max_work = most_work,
+         .queries = need.queries});
+    return std::make_shared<Evaluators>(circuit, need.queries, max_memory_bytes);
   }
 
   using Derived = std::pair<CompiledModel, std::vector<VariableId>>;
@@ -292,7 +297,7 @@ CompiledModel::CompiledModel(Model model, std::uint64_t max_memory_bytes, double
     : state_(new State{std::move(model), max_memory_bytes, max_work}) {
   const std::optional<Circuit>& own = state_->model.circuit;
   if (own && !needs_solving(network()) && own->workspace_bytes() <= max_memory_bytes) {
-    state_->own = std::make_shared<Evaluators>(*own, true, max_memory_bytes);
+    state_->own = std::make_shared<Evaluators>(*own, kCountlessQueries, max_memory_bytes);
   }
   for (const VariableId id : network().topological_order()) {
     if (network()[id].mechanism != Mechanism::kTable) state_->gates.push_back(id);
@@ -393,6 +398,10 @@ CompiledModel CompiledModel::with_recall(Recall recall) const {
   return recall == diagram().recall ? *this : with({changed}).following_policies(under_policy_);
 }
 
+double CompiledModel::expect_rows(std::size_t rows) const {
+  return queries_for(rows) == 1 ? 1 : queries_for(state_->rows_expected += rows);
+}
+
 Circuit CompiledModel::circuit_for(const Need& need, const Resources& resources) const {
   return evaluators_for(need, resources)->circuit;
 }
@@ -430,8 +439,9 @@ std::shared_ptr<CompiledModel::Evaluators> CompiledModel::recompiled(
   if (searches || shelf.wants_general(need)) {
     try {
       // Slices for all queries could take far longer than a circuit for this need alone.
-      shelf.put_general(compile_for(
-          {.scope = Scope(network().size()), .is_reused = searches || need.is_reused}, 0));
+      shelf.put_general(compile_for({.scope = Scope(network().size()),
+                                     .queries = searches ? kCountlessQueries : need.queries},
+                                    0));
     } catch (const Error& error) {
       if (error.code() != Errc::kTooLarge) throw;
       shelf.rule_out_general();

@@ -8,6 +8,15 @@
 
 namespace fulldo {
 
+double queries_for(std::size_t rows) {
+  constexpr std::size_t kLeastRowsCounted = 32;
+  if (rows < kLeastRowsCounted) return 1;
+  if (rows > kMostRowsCounted) return kCountlessQueries;
+  std::size_t step = 1;
+  while (step < rows) step *= 4;
+  return static_cast<double>(step);
+}
+
 Need RowsToCome::widen(Need need) const {
   for (const VariableId id : observed) {
     need.scope[index(id)].finding = FindingUse::kOptional;
@@ -18,7 +27,7 @@ Need RowsToCome::widen(Need need) const {
     need.scope[index(id)].swept_only = false;
   }
   for (const VariableId id : fully_forced) need.scope[index(id)].target = true;
-  need.is_reused = are_many;
+  need.queries = queries;
   return need;
 }
 

@@ -59,7 +59,7 @@ nb::object for_rows(Engine& engine, std::uint8_t question, nb::handle findings,
                                 ? Array<double>(rows.size())
                                 : Array<double>(rows.size(), width);
   const auto need = [&] {
-    const RowsToCome to_come = rows.to_come();
+    const RowsToCome to_come = rows.to_come(engine.compiled());
     return to_come.widen(passes.need(to_come.shared));
   };
   const auto work = [&](Evaluator& evaluator) {

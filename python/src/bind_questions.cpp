@@ -54,9 +54,9 @@ nb::tuple ask_rows(Engine& engine, std::string_view name, nb::handle settings, n
   const Answer answer = with_inquiry(
       engine, name, settings, call.resources(), answering, [&](const Inquiry& inquiry) {
         rows.check_states(0, rows.size());
-        return answer_rows(inquiry.for_rows(rows.to_come(), call.resources()), rows.size(),
-                           std::bind_front(&Rows::batch, &rows), engine.max_memory_bytes(),
-                           call.resources());
+        return answer_rows(inquiry.for_rows(rows.to_come(engine.compiled()), call.resources()),
+                           rows.size(), std::bind_front(&Rows::batch, &rows),
+                           engine.max_memory_bytes(), call.resources());
       });
   const Engine& labels = answering ? *answering : engine;
   const front::FlatTable table(labels.network(), answer, apart);

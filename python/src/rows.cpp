@@ -153,8 +153,9 @@ void Rows::for_each_chunk(std::size_t chunk_rows, const Visit& visit) const {
   }
 }
 
-RowsToCome Rows::to_come() const {
-  RowsToCome rows{.shared = shared_ ? **shared_ : Query(network_), .are_many = size_ >= kManyRows};
+RowsToCome Rows::to_come(const CompiledModel& model) const {
+  RowsToCome rows{.shared = shared_ ? **shared_ : Query(network_),
+                  .queries = model.expect_rows(size_)};
   for (const auto& [variable, column] : findings_.columns) rows.observed.push_back(variable);
   for (const auto& [variable, column] : interventions_.columns) rows.forced.push_back(variable);
   // An array has a column for every variable, so only its cells say which are used.

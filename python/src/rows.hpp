@@ -24,7 +24,7 @@ class Rows {
 
   // The rest need no GIL.
 
-  [[nodiscard]] RowsToCome to_come() const;
+  [[nodiscard]] RowsToCome to_come(const CompiledModel& model) const;
   /// As a RowSource.
   [[nodiscard]] Batch batch(std::size_t first, std::size_t count, std::vector<State>& findings,
                             std::vector<State>& forced) const;

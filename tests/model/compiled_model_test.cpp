@@ -111,10 +111,25 @@ TEST_CASE("a circuit that maximises serves other states of the same findings") {
   CHECK(is_same(circuit_with(0), circuit_with(1)));
 }
 
+TEST_CASE("short tables get a circuit without sparse layers, until there have been many") {
+  Random random(0);
+  const Network network = clique_network(random, 5, 4);
+  const CompiledModel model({network});
+  const auto for_table = [&](std::size_t rows) {
+    return model.circuit_for({.scope = Scope(network.size()), .queries = model.expect_rows(rows)});
+  };
+  const Circuit first = for_table(40);
+  CHECK(first.statistics().sparse.empty());
+  CHECK(is_same(for_table(3), first));
+  for (int i = 0; i < 500; ++i) (void)for_table(40);
+  CHECK(std::ranges::equal(for_table(40).image(), compile(network).image()));
+  CHECK_FALSE(for_table(40).statistics().sparse.empty());
+}
+
 TEST_CASE("a compile that is stopped leaves the model usable") {
   Random random(0);
   const CompiledModel model({clique_network(random, 3, 2)});
-  const Need need{.scope = Scope(model.network().size()), .is_reused = true};
+  const Need need{.scope = Scope(model.network().size()), .queries = kCountlessQueries};
   const Resources stopping{
       .progress = [](std::string_view, double) { throw std::runtime_error("stop"); }};
   CHECK_THROWS_AS(model.circuit_for(need, stopping), std::runtime_error);

@@ -48,7 +48,7 @@ TEST_CASE("on a wide network, effects leave out only the seeing that does not fi
   const Resources watched{.progress = [&](std::string_view stage, double) {
     has_searched |= stage != "finding what fits" && stage != "answering";
   }};
-  const RowAnswerer by_rows = inquiry->for_rows({.shared = query, .are_many = false}, watched);
+  const RowAnswerer by_rows = inquiry->for_rows({.shared = query}, watched);
   CHECK(by_rows.answer(query.batch(), watched).list("effects").rows.size == rows.size);
   CHECK_FALSE(has_searched);
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <string_view>
 
 #include "fulldo/circuit.hpp"
@@ -23,6 +24,8 @@ enum class SparseLayers : std::uint8_t {
   kAlone,   ///< With no dense layers, and so no derivatives.
 };
 
+constexpr double kCountlessQueries = std::numeric_limits<double>::infinity();
+
 struct CompileOptions {
   /// The queries to be exact for. Empty means all.
   Scope scope;
@@ -39,6 +42,9 @@ struct CompileOptions {
   /// Dense layers that do not fit in the memory are cut into slices, if one bottom-up pass over all
   /// of those takes at most this many multiply-adds. With 0 there are never any.
   double max_work = kDefaultMaxWork;
+  /// About how many queries the circuit will answer. The search for a plan, and sparse layers
+  /// beside dense ones, get no more work than so many could win back.
+  double queries = kCountlessQueries;
 };
 
 /// The same network and options give the same bytes, at any thread count. Runs in the caller's TBB

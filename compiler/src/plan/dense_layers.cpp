@@ -64,6 +64,7 @@ void add_spare_plans(const Job& job, DenseLayers& dense) {
   if (job.options.effort == 0 || !findings_vary || first.terms < spares.least_terms) return;
   CompileOptions options = job.options;
   options.effort *= spares.effort;
+  options.queries *= spares.effort;
   for (int i = 0; i < spares.count; ++i) {
     ++options.seed;
     std::optional<ir::Plan> plan =

@@ -52,7 +52,9 @@ double PlanSearch::budget() const {
   const double for_many_queries =
       std::min({std::max(rate.per_cost * cost(), if_cheap), if_costly, most});
   const double for_one_query = std::min(rate.one_query_per_cost * cost(), most);
-  return std::max(for_one_query, options_.effort * for_many_queries);
+  const double wanted = options_.effort * for_many_queries;
+  if (wanted <= for_one_query) return for_one_query;
+  return std::clamp(options_.queries * for_one_query, for_one_query, wanted);
 }
 
 bool PlanSearch::is_hopeless() const {

@@ -79,6 +79,8 @@ class TapeMaker {
           generality == Generality::kInterventions
               ? most_kept / thresholds_.intervention_penalty
               : std::min(thresholds_.likely_pruning * most_kept, thresholds_.max_terms_found);
+      search.max_terms = std::min(search.max_terms, job_.options.queries * break_even(question) /
+                                                        thresholds_.terms_for_a_listed_term);
     }
     std::optional<SparseTerms> terms = find_terms(plan, search);
     if (!terms || (!is_forced_ && static_cast<double>(terms->kept) > most_kept)) {

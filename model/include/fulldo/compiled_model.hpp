@@ -24,8 +24,8 @@ struct Need {
   Scope scope;
   /// Derivatives, samples and explanations cannot be read from tapes.
   bool dense_layers = false;
-  /// Many queries will follow, which repays a full search for a plan.
-  bool is_reused = false;
+  /// About how many queries will follow, which says how much compiling they repay.
+  double queries = 1;
   /// It only explains another question's result, so it suggests nothing about what will follow,
   /// and is not worth slices.
   bool is_aside = false;
@@ -110,6 +110,10 @@ class CompiledModel {
   [[nodiscard]] const Diagram& diagram() const;
   /// The diagram under that recall. Throws Error for a plain network.
   [[nodiscard]] CompiledModel with_recall(Recall recall) const;
+
+  /// Notes that a table of so many rows is coming, and returns its Need::queries. Earlier tables
+  /// count too, so that a loop over short ones comes to repay a full search.
+  [[nodiscard]] double expect_rows(std::size_t rows) const;
 
   /// Both throw Error, as compile() does, if the need is past the limits.
   [[nodiscard]] Circuit circuit_for(const Need& need, const Resources& resources = {}) const;

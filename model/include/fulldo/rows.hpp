@@ -12,9 +12,11 @@
 
 namespace fulldo {
 
-/// From this many rows on, a table gets a full search for a plan. That search takes about a second
-/// on the benchmark's largest networks, whose rows take up to 50 ms each without it.
-constexpr std::size_t kManyRows = 32;
+/// A table of more rows is compiled for as if they were countless.
+constexpr std::size_t kMostRowsCounted = 16'384;
+
+/// Need::queries for a table. It rises in a few steps, so that like tables share a circuit.
+[[nodiscard]] double queries_for(std::size_t rows);
 
 /// What is known about a table before its rows are read.
 struct RowsToCome {
@@ -24,7 +26,8 @@ struct RowsToCome {
   std::vector<VariableId> observed;
   std::vector<VariableId> forced;
   std::vector<VariableId> fully_forced;
-  bool are_many = false;
+  /// As in Need.
+  double queries = 1;
 
   /// From what a question needs for `shared` to what it needs for every row.
   [[nodiscard]] Need widen(Need need) const;

@@ -128,9 +128,9 @@ class Bounder {
     for (std::size_t i = 0; i < today.size(); ++i) {
       if (is_tainted_[i]) second[i] = {FindingUse::kNever, 0, today[i].lever, false};
     }
-    const bool is_reused = static_cast<double>(rows_.rows) > kPassesWorthASearch;
-    return {{needed_scope(Question::kMarginals, today, worlds_.asked), false, is_reused},
-            {needed_scope(Question::kMarginals, second, copies_), false, is_reused}};
+    const double queries = queries_for_passes(static_cast<double>(rows_.rows));
+    return {{needed_scope(Question::kMarginals, today, worlds_.asked), false, queries},
+            {needed_scope(Question::kMarginals, second, copies_), false, queries}};
   }
 
   void add_settings(std::size_t row, double most_settings) {

@@ -267,9 +267,8 @@ Decision decide(const CompiledModel& model, const Query& today, const Goal& goal
 ByRow<Decision> decide(const CompiledModel& model, const Batch& cases, const Goal& goal,
                        const DecideOptions& options, const Resources& resources) {
   auto [distinct, places] = deciding::distinct_rows(model.network(), cases);
-  const Need need{
-      .scope = deciding::scope_of_rows(model.network(), distinct.batch()),
-      .is_reused = static_cast<double>(distinct.size()) > deciding::kPassesWorthASearch};
+  const Need need{.scope = deciding::scope_of_rows(model.network(), distinct.batch()),
+                  .queries = model.expect_rows(distinct.size())};
   ByRow<Decision> found =
       Decider(model, need, goal, options, resources).decide(distinct.batch(), resources);
   for (std::size_t& place : places) place = found.places[place];

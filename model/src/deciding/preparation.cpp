@@ -135,7 +135,8 @@ Preparation::Preparation(CompiledModel asked, const Need& cases, Goal aim, Decid
       gives_intervals(options.intervals && is_fitted(model.network())),
       rules(rules_for(model.network(), goal, event, std::move(options))) {
   Need need = cases;
-  need.is_reused |= likely_sweeps() > kPassesWorthASearch;
+  need.queries =
+      cases.queries > 1 ? cases.queries * likely_sweeps() : queries_for_passes(likely_sweeps());
   for (const CircuitRecipe& recipe : recipes(rules.actions, need)) {
     const auto add = [&] { circuits.emplace_back(event, recipe, resources); };
     is_open = recipe.assumption.has_value();

@@ -104,7 +104,7 @@ class RowGroup {
     const std::vector<VariableId> copies = both.copies_of(asked);
     const auto evaluator = both.model.evaluator_for(
         {.scope = needed_scope(Question::kMarginals, widened(scope_, network.size()), copies),
-         .is_reused = static_cast<double>(rows_.rows) > kPassesWorthASearch,
+         .queries = queries_for_passes(static_cast<double>(rows_.rows)),
          .is_aside = assumption && assumption != what_if_.assume},
         resources_);
 

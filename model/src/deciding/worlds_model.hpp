@@ -21,8 +21,12 @@ struct WorldsModel {
 [[nodiscard]] WorldsModel worlds_model(const CompiledModel& model, const Worlds& worlds,
                                        std::optional<Assumption> assumption);
 
-/// A full search for a plan, and tapes, repay their time from about this many passes on.
-constexpr double kPassesWorthASearch = 4000;
+/// Need::queries for work whose size is known only in pieces, so that the pieces share a circuit. A
+/// full search for a plan, and tapes, repay their time from some thousands of passes on.
+[[nodiscard]] inline double queries_for_passes(double passes) {
+  constexpr double kPassesWorthASearch = 4000;
+  return passes > kPassesWorthASearch ? kCountlessQueries : 1;
+}
 
 /// Whether `work` ran, without running out of memory.
 template <class Work>

@@ -180,7 +180,8 @@ Counts CaseTally::counts(const Network& tables, const Resources& resources) {
 
   if (!data.circuit) {
     data.circuit = data.model.circuit_for(
-        {.scope = Scope(tables.size()), .dense_layers = true, .is_reused = true}, resources);
+        {.scope = Scope(tables.size()), .dense_layers = true, .queries = kCountlessQueries},
+        resources);
   }
   if (data.order.size() != kept()) data.order = data.kept.order();
   Resources allowed = resources;

@@ -107,8 +107,8 @@ struct Scorer::Data {
     const std::size_t cells = network.size() + (target ? target->states() : 0);
     learning::for_each_block(waiting, cells,
                              [&](const Cases& block) { learning::widen_for(scope, block); });
-    const CompiledModel::Lease evaluator =
-        model.evaluator_for({.scope = scope, .is_reused = waiting.size() >= kManyRows}, resources);
+    const CompiledModel::Lease evaluator = model.evaluator_for(
+        {.scope = scope, .queries = model.expect_rows(waiting.size())}, resources);
     std::size_t done = 0;
     learning::for_each_block(waiting, cells, [&](Cases block) {
       add_likelihoods(*evaluator, block);
