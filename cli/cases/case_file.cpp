@@ -57,10 +57,18 @@ bool CaseFile::read_ahead(std::size_t lines) {
 
 std::size_t CaseFile::count_rows(std::size_t most) {
   if (!read_ahead(most + kRecordsSearched)) return most + 1;
-  CsvParser parser(header_.delimiter, start_.size() + 1, 1, header_.records_to_skip);
-  parser.feed(start_);
-  parser.finish();
-  return parser.row_count();
+  // Parsing them twice would take as long as answering a small network's rows.
+  const std::string empty{' ', '\t', '\r', '\n', header_.delimiter};
+  const char line_end = start_.find('\n') != std::string::npos ? '\n' : '\r';
+  std::size_t at = start_.find(line_end);
+  for (std::size_t line = 1; line < header_.line && at != std::string::npos; ++line) {
+    at = start_.find(line_end, at + 1);
+  }
+  std::size_t rows = 0;
+  for (; (at = start_.find_first_not_of(empty, at)) != std::string::npos; ++rows) {
+    at = start_.find(line_end, at);
+  }
+  return rows;
 }
 
 std::string CaseFile::place(std::size_t line) const {

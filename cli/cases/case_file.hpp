@@ -19,7 +19,7 @@ class CaseFile {
 
   [[nodiscard]] const Header& header() const { return header_; }
   [[nodiscard]] const front::Columns& columns() const { return columns_; }
-  /// Reads ahead, before the first read(). For a long file it gives some number over `most`.
+  /// About how many rows there are, or some number over `most`. Call it before the first read().
   [[nodiscard]] std::size_t count_rows(std::size_t most);
   /// "file:line", to start a message with.
   [[nodiscard]] std::string place(std::size_t line) const;

@@ -68,7 +68,6 @@ class CsvParser {
   /// The cause and remedy, if the record that starts on line() is malformed.
   [[nodiscard]] const std::optional<std::string>& fault() const { return fault_; }
   [[nodiscard]] std::size_t line() const { return line_; }
-  [[nodiscard]] std::size_t row_count() const { return row_count_; }
 
  private:
   [[nodiscard]] std::size_t parse(std::string_view text, unsigned char options);

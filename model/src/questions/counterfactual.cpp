@@ -37,7 +37,7 @@ class CounterfactualInquiry : public Inquiry {
 
   [[nodiscard]] RowAnswerer for_rows(const RowsToCome& rows,
                                      const Resources& resources) const override {
-    // Each chunk compiles its own two worlds, so chunks are as large as the memory allows.
+    // Each chunk may need two worlds of its own, so chunks are as large as the memory allows.
     constexpr std::size_t kCellsInAChunk = std::size_t{1} << 19;
     const std::size_t cells = 5 * width_;
     const std::size_t chunk_rows =
