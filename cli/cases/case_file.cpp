@@ -75,16 +75,20 @@ std::string CaseFile::place(std::size_t line) const {
   return fmt::format("{}:{}", source_.name(), line);
 }
 
+std::string CaseFile::next_block() {
+  constexpr std::size_t kBlockBytes = std::size_t{1} << 16;
+  if (parsed_ >= start_.size()) return is_all_read_ ? "" : source_.read();
+  return start_.substr(std::exchange(parsed_, parsed_ + kBlockBytes), kBlockBytes);
+}
+
 std::optional<Records> CaseFile::read(Chunking chunking) {
   if (!parser_) {
-    parser_
-        .emplace(header_.delimiter, chunking.chunk_rows, chunking.block_rows,
-                 header_.records_to_skip)
-        .feed(start_);
+    parser_.emplace(header_.delimiter, chunking.chunk_rows, chunking.block_rows,
+                    header_.records_to_skip);
   }
   while (!is_exhausted_) {
     if (std::optional<Records> chunk = parser_->take_full_chunk()) return chunk;
-    const std::string block = parser_->fault() || is_all_read_ ? "" : source_.read();
+    const std::string block = parser_->fault() ? "" : next_block();
     parser_->feed(block);
     if (!block.empty()) continue;
 

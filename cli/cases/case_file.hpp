@@ -32,10 +32,13 @@ class CaseFile {
  private:
   /// Adds to `start_` until that has more than so many lines. Returns whether it is the whole file.
   bool read_ahead(std::size_t lines);
+  /// Empty at the end.
+  [[nodiscard]] std::string next_block();
 
   TextReader source_;
   /// What was read to find the header, and to count the rows.
   std::string start_;
+  std::size_t parsed_ = 0;
   Header header_;
   front::Columns columns_;
   std::optional<CsvParser> parser_;
