@@ -12,12 +12,12 @@
 #include "fulldo/decide.hpp"
 #include "fulldo/fitting.hpp"
 #include "fulldo/graph.hpp"
+#include "fulldo/intervals.hpp"
 #include "fulldo/plan_cost.hpp"
 #include "fulldo/question.hpp"
 #include "fulldo/score.hpp"
 #include "fulldo/strategy.hpp"
 #include "fulldo/what_if.hpp"
-#include "model/src/learning/drawn_answers.hpp"
 
 namespace fulldo::bench {
 namespace {
@@ -265,7 +265,7 @@ class ModelFeatures {
     const Scope scope =
         effects_scope(cases_.contexts[0].narrowest_scope(), outcome_,
                       flagged(ancestors(network_, about)), {.seen = std::vector<VariableId>()});
-    const std::size_t draws = learning::draws_for(network_, greedy_plan_cost(network_, scope));
+    const std::size_t draws = draws_for(network_, greedy_plan_cost(network_, scope));
     const Network part = with_causes_only(fitted.network(), about);
     Evaluator evaluator(circuit_);
     std::vector<Wide> out(network_.state_count());

@@ -11,7 +11,6 @@
 namespace fulldo::cli {
 namespace {
 
-/// Whether the text has the rows in which to look for a header, even if each ends in CRLF.
 /// Whether `start` has more than so many lines, however they end, or is too long to hold more.
 bool is_enough(std::string_view start, std::size_t lines) {
   constexpr std::size_t kMostBytes = std::size_t{4} << 20;

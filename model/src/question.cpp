@@ -94,9 +94,10 @@ Answer answer_rows(const RowAnswerer& answerer, std::size_t rows, const RowSourc
       resources.progress("answering", static_cast<double>(first) / static_cast<double>(rows));
     }
     std::vector<Answer> round((std::min(round_rows, rows - first) + chunk_rows - 1) / chunk_rows);
-    share_out(round.size(), threads, resources, [&](std::size_t i, const Resources& allowed) {
-      round[i] = answer_chunk(first + i * chunk_rows, allowed);
-    });
+    sharing::share_out(round.size(), threads, resources,
+                       [&](std::size_t i, const Resources& allowed) {
+                         round[i] = answer_chunk(first + i * chunk_rows, allowed);
+                       });
     for (Answer& answer : round) {
       if (all) {
         all->append(answer);

@@ -8,15 +8,15 @@
 #include "fulldo/error.hpp"
 #include "model/front/numbers.hpp"
 
-namespace fulldo {
+namespace fulldo::room {
 
-std::uint64_t room_for_answers(const CompiledModel& model) {
+std::uint64_t for_answers(const CompiledModel& model) {
   constexpr std::uint64_t kLeastRoom = std::uint64_t{16} << 20U;
   return std::max(model.max_memory_bytes(), kLeastRoom);
 }
 
-void check_room(const CompiledModel& model, std::size_t bytes, std::string_view remedy) {
-  if (bytes <= room_for_answers(model)) return;
+void check(const CompiledModel& model, std::size_t bytes, std::string_view remedy) {
+  if (bytes <= for_answers(model)) return;
   throw Error(Errc::kTooLarge,
               fmt::format("the answer needs about {}, and the memory limit is {}; {}, or raise {}",
                           describe_bytes(static_cast<double>(bytes)),
@@ -26,4 +26,4 @@ void check_room(const CompiledModel& model, std::size_t bytes, std::string_view 
 
 std::string keep_fewer() { return "keep fewer with " + setting("top"); }
 
-}  // namespace fulldo
+}  // namespace fulldo::room

@@ -10,7 +10,7 @@
 
 #include "fulldo/compiled_model.hpp"
 
-namespace fulldo {
+namespace fulldo::room {
 
 // Peak memory for each cell, with the copies on the way: 30 to 40 bytes for the JSON of `joint`,
 // `derivatives` and `sensitivity`, and 65 to 100 for their tables and CSV.
@@ -18,12 +18,12 @@ namespace fulldo {
 [[nodiscard]] constexpr std::size_t text_bytes(std::size_t cells) { return 100 * cells; }
 
 /// The model's limit. One that is set very low to get slices still leaves room for a usual answer.
-[[nodiscard]] std::uint64_t room_for_answers(const CompiledModel& model);
+[[nodiscard]] std::uint64_t for_answers(const CompiledModel& model);
 
 /// Throws Error if an answer of `bytes` has no room. `remedy` says how to ask for less.
-void check_room(const CompiledModel& model, std::size_t bytes, std::string_view remedy);
+void check(const CompiledModel& model, std::size_t bytes, std::string_view remedy);
 
-/// "keep fewer with --top", for that.
+/// The remedy for a ranking.
 [[nodiscard]] std::string keep_fewer();
 
-}  // namespace fulldo
+}  // namespace fulldo::room

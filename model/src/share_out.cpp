@@ -13,7 +13,7 @@
 #include "circuits/support/float_guard.hpp"
 #include "circuits/support/parallel.hpp"
 
-namespace fulldo {
+namespace fulldo::sharing {
 namespace {
 
 class SharedWork {
@@ -106,4 +106,4 @@ void share_out(std::size_t count, unsigned threads, const Resources& resources,
   shared.rethrow_any();
 }
 
-}  // namespace fulldo
+}  // namespace fulldo::sharing

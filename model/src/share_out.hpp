@@ -5,7 +5,7 @@
 
 #include "fulldo/compiled_model.hpp"
 
-namespace fulldo {
+namespace fulldo::sharing {
 
 /// Calls `work(i, allowed)` for each i below `count`, on up to `threads` threads, where `allowed`
 /// has one thread and no notes. Only the caller's thread calls `resources.progress`, and it goes on
@@ -14,4 +14,4 @@ namespace fulldo {
 void share_out(std::size_t count, unsigned threads, const Resources& resources,
                const std::function<void(std::size_t, const Resources&)>& work);
 
-}  // namespace fulldo
+}  // namespace fulldo::sharing

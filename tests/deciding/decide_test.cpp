@@ -259,6 +259,7 @@ struct ManyLevers {
 
   static Network roots() {
     std::vector<Variable> variables;
+    variables.reserve(kCount);
     for (std::uint32_t i = 0; i < kCount; ++i) {
       variables.push_back({std::to_string(i), {"off", "on"}, {}, {0.5, 0.5}});
     }

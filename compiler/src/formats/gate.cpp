@@ -26,8 +26,8 @@ void earlier_of(std::span<const double> a, std::span<const double> b, std::span<
 std::vector<double> truth_table(const Network& network, const Variable& gate) {
   std::vector<double> table(checked_entry_count(network.variables(), gate, Mechanism::kTable));
   // The formula is shown the parents as if they were the only variables.
-  std::vector<VariableId> places;
-  for (std::uint32_t i = 0; i < gate.parents.size(); ++i) places.push_back(VariableId{i});
+  std::vector<VariableId> places(gate.parents.size());
+  for (std::uint32_t i = 0; i < places.size(); ++i) places[i] = VariableId{i};
   std::vector<State> states(places.size());
   for (std::size_t first = 0; first < table.size(); first += 2) {
     table[first + (gate.formula.holds(places, states) ? 1 : 0)] = 1;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/graph/breadth_first_search.hpp>
 #include <functional>
+#include <ranges>
 
 #include "circuits/support/membership.hpp"
 #include "fulldo/graph.hpp"
@@ -74,10 +75,9 @@ std::vector<bool> ancestors(const Network& network, std::span<const VariableId> 
   // Questions ask this for each query, and building a Dag takes longer than a small one.
   const graph::Flags is_cut = membership(network, cut);
   graph::Flags found = membership(network, of);
-  const std::span<const VariableId> order = network.topological_order();
-  for (auto id = order.rbegin(); id != order.rend(); ++id) {
-    if (!found[index(*id)] || is_cut[index(*id)]) continue;
-    for (const VariableId parent : network[*id].parents) found[index(parent)] = true;
+  for (const VariableId id : std::views::reverse(network.topological_order())) {
+    if (!found[index(id)] || is_cut[index(id)]) continue;
+    for (const VariableId parent : network[id].parents) found[index(parent)] = true;
   }
   return found;
 }

@@ -40,6 +40,10 @@ struct IntervalOptions {
   std::uint64_t seed = 0;
 };
 
+/// How many draws to make where each takes about this many multiply-adds. On a large circuit there
+/// are fewer, which makes an interval's ends less steady, but leaves its coverage as it is.
+[[nodiscard]] std::size_t draws_for(const Network& network, double terms);
+
 /// Computes the numbers under other tables, in the same order each time, with NaN for one that is
 /// undefined. It is called from several threads at once. Circuit::with_parameters takes the
 /// network.

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "fulldo/rows.hpp"
-#include "model/src/learning/drawn_answers.hpp"
 #include "model/src/room.hpp"
 
 namespace fulldo::deciding {
@@ -140,11 +139,11 @@ std::vector<Interval> drawn_intervals(const Preparation& prepared, const Valuati
     for (const ActionCircuit& circuit : circuits) rebuilt.push_back(circuit.with_tables(event));
     return valuation.numbers(rebuilt);
   };
-  IntervalOptions options{ever_observed(prepared.scope), learning::draws_for(network, terms)};
+  IntervalOptions options{ever_observed(prepared.scope), draws_for(network, terms)};
   std::ranges::copy(prepared.rules.goal_variables, std::back_inserter(options.about));
   // Every draw's numbers are kept, to be sorted.
   const std::size_t drawn_bytes = options.draws * valuation.number_count() * sizeof(double);
-  check_room(prepared.model, drawn_bytes, keep_fewer());
+  room::check(prepared.model, drawn_bytes, room::keep_fewer());
   Resources allowed = resources;
   allowed.threads = threads_within(prepared.model.max_memory_bytes(), bytes, resources.threads);
   return intervals(network, numbers_under, options, allowed);

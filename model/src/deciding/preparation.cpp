@@ -148,7 +148,7 @@ Preparation::Preparation(CompiledModel asked, const Need& cases, Goal aim, Decid
     terms += terms_of(circuits.back().circuit());
   }
   rules.has_two_assumptions = circuits.size() == 2;
-  limit_search(rules, terms, room_for_answers(model));
+  limit_search(rules, terms, room::for_answers(model));
 }
 
 std::vector<CircuitRecipe> Preparation::recipes(std::span<const Action> actions,

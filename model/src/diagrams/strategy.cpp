@@ -157,7 +157,7 @@ class StrategyInquiry : public DiagramInquiry {
       cells += solution.situations[i].size() * network()[rule.decision].states.size() *
                (rule.observed.size() + kFieldsOfAnOption);
     }
-    check_room(model(), number_bytes(cells), keep_fewer());
+    room::check(model(), room::number_bytes(cells), room::keep_fewer());
     solution.strategy = std::move(strategy);
     return solution;
   }

@@ -15,10 +15,6 @@ namespace fulldo::learning {
 /// Whether the flag "intervals" is set. Throws Error if it is, and the network was not fitted.
 [[nodiscard]] bool asks_for_intervals(const Network& network, const Settings& settings);
 
-/// How many draws to make where each takes about this many multiply-adds. On a large circuit there
-/// are fewer, which makes an interval's ends less steady, but leaves its coverage as it is.
-[[nodiscard]] std::size_t draws_for(const Network& network, double terms);
-
 /// Those of P(y | do(...), c), and of its change from the baseline.
 struct EffectInterval {
   Interval doing = Interval::undefined();

@@ -80,6 +80,20 @@ bool is_fitted(const Network& network) {
   });
 }
 
+std::size_t draws_for(const Network& network, double terms) {
+  // A few seconds in all. Drawing a parameter takes about as long as a hundred multiply-adds.
+  constexpr double kTermsInAllDraws = 2e9;
+  constexpr double kTermsInAParameter = 100;
+  // Of 40k − 1 draws, the kth from each end leave out 5% on average.
+  constexpr std::size_t kStep = 40;
+  const double affordable =
+      kTermsInAllDraws /
+      (terms + kTermsInAParameter * static_cast<double>(network.parameter_count()));
+  const std::size_t most = IntervalOptions().draws;
+  if (affordable >= static_cast<double>(most)) return most;
+  return std::max<std::size_t>(static_cast<std::size_t>(affordable) / kStep, 1) * kStep - 1;
+}
+
 std::vector<Interval> intervals(const Network& network, const Quantities& quantities,
                                 const IntervalOptions& options, const Resources& resources) {
   using learning::TableDraws;

@@ -45,7 +45,7 @@ class CounterfactualInquiry : public Inquiry {
     const Scope scope = rows.widen({rows.shared.narrowest_scope()}).scope;
     return {.chunking = {chunk_rows, chunk_rows},
             .thread_bytes = counterfactual_bytes(model(), scope, what_if_, resources) +
-                            text_bytes(chunk_rows * cells),
+                            room::text_bytes(chunk_rows * cells),
             .answer = [this](const Batch& batch, const Resources& allowed) {
               return fields_of(counterfactual(model(), batch, what_if_, allowed), true);
             }};

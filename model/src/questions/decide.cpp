@@ -65,7 +65,7 @@ class DecideInquiry : public Inquiry {
                  kCellsInAChunk / (network().size() + cells)),
         1, 4096);
     return {.chunking = {chunk_rows, chunk_rows},
-            .thread_bytes = decider.thread_bytes() + text_bytes(chunk_rows * cells),
+            .thread_bytes = decider.thread_bytes() + room::text_bytes(chunk_rows * cells),
             .answer = [this, decider](const Batch& batch, const Resources& allowed) {
               return fields_of(decider.decide(batch, allowed), rows_have_intervals_);
             }};

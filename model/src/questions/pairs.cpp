@@ -53,7 +53,7 @@ class PairsInquiry : public CircuitInquiry {
     constexpr std::size_t kCellsPerPair = 8;
     const std::size_t states = state_count(network(), levers_.variables());
     const std::size_t cells = kCellsPerPair * std::min(states * states / 2, options_.top);
-    return {cells, cells, "name the levers, " + keep_fewer()};
+    return {cells, cells, "name the levers, " + room::keep_fewer()};
   }
   [[nodiscard]] std::vector<VariableId> predicted() const override { return {outcome_.variable}; }
 

@@ -55,7 +55,7 @@ class ParameterInquiry : public CircuitInquiry {
   [[nodiscard]] AnswerSize answer_size() const override {
     const std::size_t cells =
         kCellsPerParameter * std::min(parameter_count(network(), asked), top.value_or(kAll));
-    return {cells, cells, keep_fewer()};
+    return {cells, cells, room::keep_fewer()};
   }
   [[nodiscard]] std::vector<VariableId> predicted() const override { return {outcome.variable}; }
 
