@@ -177,6 +177,12 @@ void Evaluator::add_expected_counts(const Batch& batch, std::span<const double> 
   workers_->add_expected_counts(batch, weights, evidence, counts);
 }
 
+void Evaluator::expected_counts(const Batch& batch, std::span<Wide> evidence,
+                                std::span<double> out) {
+  workers_->answer(Task::kExpectedCounts, batch, {}, evidence, out.size(),
+                   {.form = Output::Form::kCountsByRow, .doubles = out.data()});
+}
+
 std::span<const std::uint8_t> Evaluator::reaches_evidence(const Query& query) {
   const std::size_t variables = circuit().network().size();
   Worker& worker = workers_->prepare(Task::kProbability, query.batch(), {});

@@ -70,6 +70,7 @@ TEST_CASE("the counts of a batch are those that its rows' derivatives give") {
 
     std::vector<double> weights;
     std::vector<double> expected(network.parameter_count());
+    std::vector<double> own;
     std::vector<Wide> theta(expected.size());
     std::vector<Wide> lambda(network.state_count());
     for (const Scenario& row : rows) {
@@ -79,9 +80,8 @@ TEST_CASE("the counts of a batch are those that its rows' derivatives give") {
       std::size_t i = 0;
       for (const Variable& variable : network.variables()) {
         for (const double parameter : variable.parameters) {
-          if (!evidence.is_zero())
-            expected[i] += weights.back() * (Wide{parameter} * theta[i] / evidence).value();
-          ++i;
+          own.push_back(evidence.is_zero() ? 0 : (Wide{parameter} * theta[i] / evidence).value());
+          expected[i++] += weights.back() * own.back();
         }
       }
     }
@@ -90,6 +90,11 @@ TEST_CASE("the counts of a batch are those that its rows' derivatives give") {
     evaluator.add_expected_counts(BatchArrays(network, rows).view(), weights, evidence, counts);
     for (std::size_t i = 0; i < counts.size(); ++i) {
       REQUIRE(std::abs(counts[i] - expected[i]) <= 1e-12 * expected[i] + 1e-290);
+    }
+    std::vector<double> by_row(rows.size() * counts.size(), -1);
+    evaluator.expected_counts(BatchArrays(network, rows).view(), evidence, by_row);
+    for (std::size_t i = 0; i < by_row.size(); ++i) {
+      REQUIRE(std::abs(by_row[i] - own[i]) <= 1e-12 * own[i] + 1e-290);
     }
     shared += static_cast<int>(
         (in_lanes ? evaluator.routes().dense_in_lanes : evaluator.routes().covered) > 0);

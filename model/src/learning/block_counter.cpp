@@ -31,12 +31,14 @@ BlockCounter::BlockCounter(const Network& network, const Families& families)
       spare_(static_cast<std::int32_t>(network.parameter_count())),
       seen_(network.size()),
       cells_(network.size()) {
-  for (const Variable& variable : network.variables()) {
-    for (const double parameter : variable.parameters) is_zero_.push_back(parameter == 0 ? 1 : 0);
-    has_zero_.push_back(std::ranges::count(variable.parameters, 0.0) > 0 ? 1 : 0);
-  }
   counts_.entries.push_back(0);
-  is_zero_.push_back(0);
+  is_zero_.resize(counts_.entries.size());
+  auto first = is_zero_.begin();
+  for (const Variable& variable : network.variables()) {
+    const auto end = std::ranges::transform(variable.parameters, first, std::logical_not()).out;
+    has_zero_.push_back(std::find(first, end, 1) != end ? 1 : 0);
+    first = end;
+  }
 }
 
 bool BlockCounter::count(const Batch& batch, std::span<const double> weights, std::size_t first,

@@ -8,6 +8,7 @@
 #include "model/src/learning/inferred_counts.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <optional>
 
@@ -33,13 +34,23 @@ double share_of_a_case(const double* joint, double mass, const double* theta, st
   return mass * (share >= 0 && share <= 1 ? share : mass);
 }
 
+/// Cases that are inferred together share a program and vector lanes, while their joints fit in
+/// a second-level cache of 1 MB.
+std::size_t rows_at_once(const Network& network) {
+  constexpr std::size_t kMostJoints = std::size_t{1} << 16;
+  constexpr std::size_t kMostRows = 32;
+  const std::size_t fitting = kMostJoints / (network.parameter_count() + 1);
+  return std::bit_floor(std::clamp<std::size_t>(fitting, 1, kMostRows));
+}
+
 /// One thread's part: it counts a block of cases at a time.
 class InferringCounter {
  public:
   InferringCounter(const Circuit& circuit, const Families& families)
       : evaluator_(circuit),
         families_(families),
-        joints_(circuit.network().parameter_count()),
+        rows_at_once_(rows_at_once(circuit.network())),
+        joints_(rows_at_once_ * circuit.network().parameter_count()),
         is_informed_(families.size()),
         states_(families.size()) {}
 
@@ -47,7 +58,15 @@ class InferringCounter {
     cases = std::move(block);
     counts = Counts::zero(evaluator_.circuit().network());
     evidence.assign(cases.weights.size(), Wide{});
-    for (std::size_t row = 0; row < evidence.size(); ++row) count_case(row);
+    const std::size_t width = counts.entries.size();
+    for (std::size_t first = 0; first < evidence.size(); first += rows_at_once_) {
+      const std::size_t rows = std::min(rows_at_once_, evidence.size() - first);
+      evaluator_.expected_counts(rows_from(first, rows), std::span(evidence).subspan(first, rows),
+                                 std::span(joints_).first(rows * width));
+      for (std::size_t i = 0; i < rows; ++i) {
+        if (!evidence[first + i].is_zero()) count_case(first + i, &joints_[i * width]);
+      }
+    }
   }
 
   Cases cases;
@@ -55,32 +74,34 @@ class InferringCounter {
   Counts counts;
 
  private:
-  void count_case(std::size_t row) {
+  [[nodiscard]] Batch rows_from(std::size_t first, std::size_t rows) const {
+    const auto part = [&](std::span<const State> cells) {
+      return cells.empty() ? cells : cells.subspan(first * states_.size(), rows * states_.size());
+    };
+    return {rows, part(cases.findings), part(cases.interventions)};
+  }
+
+  void count_case(std::size_t row, const double* joints) {
     const Network& network = evaluator_.circuit().network();
     const std::span<const Variable> variables = network.variables();
-    const std::size_t size = variables.size();
-    Batch one{1, std::span(cases.findings).subspan(row * size, size)};
+    const Batch one = rows_from(row, 1);
     std::ranges::copy(one.findings, states_.begin());
-    if (!cases.interventions.empty()) {
-      one.interventions = std::span(cases.interventions).subspan(row * size, size);
+    if (!one.interventions.empty()) {
       std::ranges::transform(states_, one.interventions, states_.begin(), std::ranges::max);
     }
     flag_informed(network, one, 0, is_informed_);
-    clear_rows_to_read(variables);
-    evaluator_.add_expected_counts(one, {}, {&evidence[row], 1}, joints_);
-    if (evidence[row].is_zero()) return;
 
     const double weight = cases.weights[row];
     counts.log_likelihood += weight * evidence[row].log();
-    for (std::size_t i = 0; i < size; ++i) {
+    for (std::size_t i = 0; i < variables.size(); ++i) {
       if (is_informed_[i] == 0) continue;
       const Families::Family& family = families_[i];
       const std::size_t selected = Families::row_of(family, states_.data());
       if (selected == Families::kUnknownRow) {
         const std::size_t rows = variables[i].parameters.size() / family.width;
-        for (std::size_t u = 0; u < rows; ++u) add_row(family, variables[i], u, weight);
+        for (std::size_t u = 0; u < rows; ++u) add_row(family, variables[i], u, joints, weight);
       } else if (states_[i] == kNone) {
-        add_row(family, variables[i], selected, weight);
+        add_row(family, variables[i], selected, joints, weight);
       } else {
         counts.entries[family.first_entry + selected * family.width + states_[i]] += weight;
         counts.rows[family.first_row + selected] += weight;
@@ -88,23 +109,10 @@ class InferringCounter {
     }
   }
 
-  /// The others pile up unread, since clearing large tables takes as long as the passes.
-  void clear_rows_to_read(std::span<const Variable> variables) {
-    for (std::size_t i = 0; i < variables.size(); ++i) {
-      if (is_informed_[i] == 0) continue;
-      const Families::Family& family = families_[i];
-      const std::size_t selected = Families::row_of(family, states_.data());
-      const auto table =
-          std::span(joints_).subspan(family.first_entry, variables[i].parameters.size());
-      const bool is_whole = selected == Families::kUnknownRow;
-      std::ranges::fill(is_whole ? table : table.subspan(selected * family.width, family.width), 0);
-    }
-  }
-
   void add_row(const Families::Family& family, const Variable& variable, std::size_t row,
-               double weight) {
+               const double* joints, double weight) {
     const std::size_t first = family.first_entry + row * family.width;
-    const double* const joint = &joints_[first];
+    const double* const joint = joints + first;
     const double mass = std::accumulate(joint, joint + family.width, 0.0);
     if (mass == 0) return;
     for (std::size_t v = 0; v < family.width; ++v) counts.entries[first + v] += weight * joint[v];
@@ -115,14 +123,15 @@ class InferringCounter {
 
   Evaluator evaluator_;
   const Families& families_;
+  std::size_t rows_at_once_;
   std::vector<double> joints_;
   std::vector<std::uint8_t> is_informed_;
   std::vector<State> states_;
 };
 
-/// Some tens of milliseconds of work at most, so that the caller can stop it.
+/// About a tenth of a second of work at most, so that the caller can stop it.
 std::size_t cases_in_a_block(const Circuit& circuit) {
-  constexpr double kTermsInABlock = 2e7;
+  constexpr double kTermsInABlock = 1e8;
   constexpr double kMostCases = 256;
   return static_cast<std::size_t>(
       std::clamp(kTermsInABlock / most_terms(circuit), 1.0, kMostCases));

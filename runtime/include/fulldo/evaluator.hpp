@@ -158,6 +158,8 @@ class Evaluator {
   /// `weights` are all 1. Needs a circuit with general scope and dense layers.
   void add_expected_counts(const Batch& batch, std::span<const double> weights,
                            std::span<Wide> evidence, std::span<double> counts);
+  /// Writes each row's own counts to `out`, [rows, parameters].
+  void expected_counts(const Batch& batch, std::span<Wide> evidence, std::span<double> out);
 
   /// Whether each variable of the network has a finding or is an ancestor of one that has, once
   /// the arcs into intervened variables are cut: 1 or 0. Valid until the next call of any member.

@@ -182,13 +182,16 @@ Cases CaseMerger::cases() const { return cases(order()); }
 Cases CaseMerger::cases(std::span<const std::uint32_t> positions) const {
   const std::size_t size = rows_->network.size();
   Cases cases;
-  cases.findings.reserve(positions.size() * size);
+  cases.findings.resize(positions.size() * size);
+  if (rows_->intervenes) cases.interventions.resize(cases.findings.size());
   std::vector<std::uint64_t> key(rows_->packing.words());
   for (const std::uint32_t position : positions) {
     const Rows::Total& total = rows_->totals.at(position);
     std::ranges::copy(rows_->key(position), key.begin());
-    for (std::size_t cell = 0; cell < (rows_->intervenes ? 2 * size : size); ++cell)
-      (cell < size ? cases.findings : cases.interventions).push_back(rows_->packing.get(key, cell));
+    const std::size_t first = cases.weights.size() * size;
+    for (std::size_t i = 0; i < size; ++i) cases.findings[first + i] = rows_->packing.get(key, i);
+    for (std::size_t i = 0; rows_->intervenes && i < size; ++i)
+      cases.interventions[first + i] = rows_->packing.get(key, size + i);
     cases.weights.push_back(total.weight);
     cases.origins.push_back(total.origin);
   }

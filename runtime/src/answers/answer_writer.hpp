@@ -24,6 +24,8 @@ struct Output {
     kLogOverEvidence,
     /// The rows add their expected counts to `doubles`.
     kCounts,
+    /// Each row writes its own.
+    kCountsByRow,
   };
 
   Wide* evidence = nullptr;

@@ -17,6 +17,12 @@ FULLDO_ALSO_FOR_AVX2 void add_shares(const double* theta, const double* derivati
     counts[i] += theta[i] * derivatives[i] * inverse * weight;
 }
 
+void add_shares_of_a_lane(const double* theta, const double* derivatives, double inverse,
+                          double weight, std::span<double> counts) {
+  for (std::size_t i = 0; i < counts.size(); ++i)
+    counts[i] += theta[i] * derivatives[i * kLaneRows] * inverse * weight;
+}
+
 FULLDO_ALSO_FOR_AVX2 void add_shares_of_lanes(const double* theta, const double* derivatives,
                                               PerLane scales, std::span<double> counts) {
   for (std::size_t i = 0; i < counts.size(); ++i, derivatives += kLaneRows) {
@@ -55,9 +61,14 @@ void add_counts(const Network& network, const ir::Factors& factors, const Row& r
   const double* const theta = factors.theta.data();
   const std::size_t slot = first_parameter_slot(factors);
   const auto add = [&](std::size_t first, std::size_t count) {
-    if (results.has_ordinary_evidence() && results.stride == 1) {
-      return add_shares(theta + first, results.significands + slot + first, 1 / total.significand,
-                        weight, counts.subspan(first, count));
+    if (results.has_ordinary_evidence()) {
+      const double* const derivatives = results.significands + (slot + first) * results.stride;
+      const double inverse = 1 / total.significand;
+      const std::span<double> part = counts.subspan(first, count);
+      FULLDO_ASSERT(results.stride == 1 || results.stride == kLaneRows);
+      return results.stride == 1
+                 ? add_shares(theta + first, derivatives, inverse, weight, part)
+                 : add_shares_of_a_lane(theta + first, derivatives, inverse, weight, part);
     }
     for (std::size_t i = first; i < first + count; ++i) {
       counts[i] += (Wide{theta[i]} * results.at(slot + i) / total).value() * weight;

@@ -46,10 +46,14 @@ void Worker::write(const Pattern& pattern, const Batch& batch, std::size_t row,
                    const Results& results, const Output& output) {
   output.evidence[row] = results.evidence();
   if (output.form == Output::Form::kNothing) return;
-  if (output.form == Output::Form::kCounts) {
+  if (output.form == Output::Form::kCounts || output.form == Output::Form::kCountsByRow) {
+    std::span<double> counts(output.doubles, circuit_.factors.parameter_count);
+    if (output.form == Output::Form::kCountsByRow) {
+      counts = {output.doubles + row * counts.size(), counts.size()};
+      std::ranges::fill(counts, 0);
+    }
     return add_counts(circuit_.network, circuit_.factors, Row(batch, row, variables_), results,
-                      weight_of(output.weights, row),
-                      {output.doubles, circuit_.factors.parameter_count});
+                      weight_of(output.weights, row), counts);
   }
   answers_.write(pattern, Row(batch, row, variables_), results, output, row);
 }

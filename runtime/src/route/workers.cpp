@@ -70,7 +70,10 @@ void Workers::answer(Task task, const Batch& batch, Asked asked, std::span<Wide>
                      std::size_t out_size, Output output) {
   const Pattern& pattern = prepare(task, batch, asked).pattern();
   check_size("the buffer for P(e)", evidence.size(), batch.rows);
-  check_size("the buffer for answers", out_size, batch.rows * pattern.asked_state_count());
+  const std::size_t width = output.form == Output::Form::kCountsByRow
+                                ? contents_.factors.parameter_count
+                                : pattern.asked_state_count();
+  check_size("the buffer for answers", out_size, batch.rows * width);
   output.evidence = evidence.data();
   const FloatGuard guard;
   if (batch.rows == 1) {
