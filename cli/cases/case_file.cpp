@@ -70,6 +70,15 @@ std::size_t CaseFile::count_rows(std::size_t most) {
   return rows;
 }
 
+std::optional<Records> CaseFile::peek() const {
+  if (!is_all_read_) return std::nullopt;
+  CsvParser parser(header_.delimiter, start_.size() + 1);
+  parser.feed(start_);
+  parser.finish();
+  if (parser.take_full_chunk()) return std::nullopt;
+  return parser.take_rest();
+}
+
 std::string CaseFile::place(std::size_t line) const {
   return fmt::format("{}:{}", source_.name(), line);
 }

@@ -21,6 +21,8 @@ class CaseFile {
   [[nodiscard]] const front::Columns& columns() const { return columns_; }
   /// About how many rows there are, or some number over `most`. Call it before the first read().
   [[nodiscard]] std::size_t count_rows(std::size_t most);
+  /// All the records, if count_rows() read to the end of the file. read() still gives them.
+  [[nodiscard]] std::optional<Records> peek() const;
   /// "file:line", to start a message with.
   [[nodiscard]] std::string place(std::size_t line) const;
   [[nodiscard]] std::optional<double> fraction_read() const { return source_.fraction_read(); }

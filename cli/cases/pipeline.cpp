@@ -56,6 +56,22 @@ void write_headings(const CaseFile& file, const std::vector<std::string>& ours, 
   writer.end_row();
 }
 
+RowsToCome rows_to_come(CaseFile& file, const Query& shared) {
+  const std::size_t count = file.count_rows(kMostRowsCounted);
+  RowsToCome to_come = front::rows_under(file.columns(), shared, queries_for(count));
+  const std::optional<Records> records = count <= kMostRowsLookedAt ? file.peek() : std::nullopt;
+  if (!records) return to_come;
+  CaseRows rows(file, shared);
+  try {
+    rows.load(*records, 0);
+  } catch (const Error&) {
+    // A bad row is reported in its turn, after the answers before it.
+    return to_come;
+  }
+  to_come.look_at(rows.batch());
+  return to_come;
+}
+
 class Pipeline {
  public:
   Pipeline(Request& request, const Network& network, const RowAnswerer& answerer, CaseFile& file)
@@ -159,9 +175,8 @@ void stream_cases(Request& request, const Inquiry& inquiry) {
   CaseFile file(settings.text("cases"), settings.text("encoding"),
                 {request.query(), settings.texts("keep"), inquiry.predicted()});
   note_what_is_unused(request.resources(), file, "copied to the answer, and not used as evidence");
-  const double queries = queries_for(file.count_rows(kMostRowsCounted));
-  const RowAnswerer answerer = inquiry.for_rows(
-      front::rows_under(file.columns(), request.query(), queries), request.resources());
+  const RowAnswerer answerer =
+      inquiry.for_rows(rows_to_come(file, request.query()), request.resources());
   Pipeline(request, inquiry.network(), answerer, file)
       .run(threads_within(request.max_memory_bytes(), answerer.thread_bytes, 0));
 }

@@ -17,6 +17,21 @@ double queries_for(std::size_t rows) {
   return static_cast<double>(step);
 }
 
+void RowsToCome::look_at(const Batch& rows) {
+  const std::size_t width = shared.network().size();
+  gapless = observed;
+  for (std::size_t row = 0; row < rows.rows; ++row) {
+    std::erase_if(gapless,
+                  [&](VariableId id) { return rows.findings[row * width + index(id)] < 0; });
+  }
+}
+
+Need RowsToCome::need_for_evidence() const {
+  Need need = widen({shared.narrowest_scope()});
+  for (const VariableId id : gapless) need.scope[index(id)].finding = FindingUse::kRequired;
+  return need;
+}
+
 Need RowsToCome::widen(Need need) const {
   for (const VariableId id : observed) {
     need.scope[index(id)].finding = FindingUse::kOptional;

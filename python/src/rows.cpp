@@ -173,6 +173,10 @@ RowsToCome Rows::to_come(const CompiledModel& model) const {
   add_used(findings_, rows.observed, is_given);
   add_used(interventions_, rows.forced, is_given);
   add_used(interventions_, rows.fully_forced, [](State state) { return state == kEveryState; });
+  if (size_ <= kMostRowsLookedAt) {
+    std::vector<State> scratch;
+    rows.look_at({size_, findings_.chunk(network_, 0, size_, scratch)});
+  }
   return rows;
 }
 

@@ -26,6 +26,13 @@ class Decide(CommandTest):
         self.assertEqual(guided["value"], guided["monotone"])
         self.assertEqual((guided["determined"], answer["optimal"]), (False, True))
 
+    def test_a_short_table_may_have_gaps_in_some_columns(self):
+        line = f"decide churn.bif Onboarding=guided {CANCELS}"
+        rows = self.rows(line, "Usage,Economy\nlow,growing\nhigh,\n")
+        alone = ("-e Usage=low -e Economy=growing", "-e Usage=high")
+        for row, facts in zip(rows, alone, strict=True):
+            self.assert_close(float(row["baseline"]), self.json(f"{line} {facts}")["baseline"])
+
     def test_values_add_and_costs_come_off(self):
         line = f"decide {self.write('trial.bif', TRIAL)} -e Drug=no -e Days=10 --fall --value Days"
         best = self.json(f"{line} --cost Drug=yes:1 --value Drug=yes:0.5")["plans"][0]

@@ -15,6 +15,10 @@ namespace fulldo {
 /// A table of more rows is compiled for as if they were countless.
 constexpr std::size_t kMostRowsCounted = 16'384;
 
+/// Up to this many rows, reading a table twice takes less time than compiling for gaps that it
+/// does not have.
+constexpr std::size_t kMostRowsLookedAt = 1024;
+
 /// Need::queries for a table. It rises in a few steps, so that like tables share a circuit.
 [[nodiscard]] double queries_for(std::size_t rows);
 
@@ -28,7 +32,14 @@ struct RowsToCome {
   std::vector<VariableId> fully_forced;
   /// As in Need.
   double queries = 1;
+  /// Those of `observed` that are known to have a state in every row.
+  std::vector<VariableId> gapless;
 
+  /// Finds those, given the whole of a table of at most kMostRowsLookedAt.
+  void look_at(const Batch& rows);
+
+  /// What the P(e) of every row needs.
+  [[nodiscard]] Need need_for_evidence() const;
   /// From what a question needs for `shared` to what it needs for every row.
   [[nodiscard]] Need widen(Need need) const;
 };

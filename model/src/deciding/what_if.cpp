@@ -241,12 +241,14 @@ std::size_t counterfactual_bytes(const CompiledModel& model, const Scope& facts,
   worlds.observed = deciding::ever_observed(facts);
   std::size_t bytes = 0;
   const auto measure = [&] {
-    for (const Assumption assumption : kAssumptions) {
+    std::vector<std::optional<Assumption>> assumptions(kAssumptions.begin(), kAssumptions.end());
+    if (divergence(model.network(), worlds).open.empty()) assumptions = {std::nullopt};
+    for (const std::optional<Assumption> assumption : assumptions) {
       const deciding::WorldsModel both = deciding::worlds_model(model, worlds, assumption);
       const Scope scope = deciding::widened(facts, both.model.network().size());
       const Circuit circuit = both.model.circuit_for(
           {.scope = needed_scope(Question::kMarginals, scope, both.copies_of(worlds.asked)),
-           .is_aside = true},
+           .is_aside = assumption && assumption != what_if.assume},
           resources);
       bytes = std::max(bytes, thread_bytes(circuit) + 3 * circuit.image().size());
     }

@@ -42,7 +42,7 @@ class CounterfactualInquiry : public Inquiry {
     const std::size_t cells = 5 * width_;
     const std::size_t chunk_rows =
         std::clamp<std::size_t>(kCellsInAChunk / (network().size() + cells), 32, 4096);
-    const Scope scope = rows.widen({rows.shared.narrowest_scope()}).scope;
+    const Scope scope = rows.need_for_evidence().scope;
     return {.chunking = {chunk_rows, chunk_rows},
             .thread_bytes = counterfactual_bytes(model(), scope, what_if_, resources) +
                             room::text_bytes(chunk_rows * cells),

@@ -53,8 +53,7 @@ class DecideInquiry : public Inquiry {
                                      const Resources& resources) const override {
     DecideOptions options = with_top(1);
     options.intervals = rows_have_intervals_;
-    const Decider decider(model(), rows.widen({rows.shared.narrowest_scope()}), goal_, options,
-                          resources);
+    const Decider decider(model(), rows.need_for_evidence(), goal_, options, resources);
     // Equal rows of a chunk are answered once, so it is large, unless that would take many seconds.
     constexpr double kTermsInAChunk = 1e9;
     constexpr std::size_t kCellsInAChunk = std::size_t{1} << 19;
