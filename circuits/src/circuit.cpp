@@ -115,9 +115,12 @@ Circuit Circuit::with_parameters(const Network& network) const {
                 "the circuit has only sparse layers, which hold its parameters folded in; compile "
                 "the changed network");
   }
-  const auto image = std::make_shared<const std::vector<std::byte>>(
-      encode({network, circuit.scope, circuit.plans, {}}));
-  return view_of(*image, image);
+  // Nothing in these parts points into an image, so the new one need not be decoded.
+  const FloatGuard guard;
+  ir::CircuitParts parts{network, circuit.scope, circuit.plans, {}};
+  const auto image = std::make_shared<const std::vector<std::byte>>(encode(parts));
+  return Circuit(
+      std::make_shared<const Data>(Data{image, *image, ir::CircuitContents(std::move(parts))}));
 }
 
 bool Circuit::takes_any_parameters() const {

@@ -33,6 +33,8 @@ double accurate_sum(std::span<const double> row) {
   double sum = 0;
   double excess = 0;
   for (const double entry : row) {
+    // Each step waits for the one before, and large tables are mostly zeros.
+    if (entry == 0) continue;
     const double term = entry - excess;
     const double next = sum + term;
     excess = (next - sum) - term;

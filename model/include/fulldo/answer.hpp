@@ -38,7 +38,10 @@ class Quantity {
   [[nodiscard]] bool is_negative() const { return number_.significand < 0; }
   [[nodiscard]] Wide size() const { return {std::abs(number_.significand), number_.exponent}; }
   /// Both are NaN if it is undefined.
-  [[nodiscard]] double value() const { return std::copysign(size().value(), number_.significand); }
+  [[nodiscard]] double value() const {
+    if (number_.exponent == 0) return number_.significand;
+    return std::copysign(size().value(), number_.significand);
+  }
   [[nodiscard]] double log() const { return is_defined() ? size().log() : number_.significand; }
 
  private:
