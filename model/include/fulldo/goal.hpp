@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -41,6 +42,8 @@ struct GoalEvent {
   double offset = 0;
   /// Negative if the goal falls as the outcome becomes more likely.
   double scale = 1;
+  /// Holds the outcome's chances, if it has any.
+  std::shared_ptr<const std::vector<double>> chances;
 
   [[nodiscard]] double value(double probability) const { return offset + scale * probability; }
 };
@@ -50,6 +53,8 @@ struct GoalEventOptions {
   bool may_be_observed = false;
   /// Asks for a scale that is not negative, though a rare and huge loss then keeps fewer digits.
   bool must_rise = false;
+  /// Allows an outcome with chances, so that any goal on one variable keeps the model.
+  bool may_have_chances = false;
 };
 
 /// The probability of one state is an outcome already, and keeps the model with its circuits.

@@ -138,7 +138,8 @@ Goal outcome_goal(const Network& network, VariableId variable, std::span<const S
 }
 
 Goal outcome_goal(const Network& network, Outcome outcome) {
-  return outcome_goal(network, outcome.variable, {&outcome.state, 1});
+  if (outcome.chances.empty()) return outcome_goal(network, outcome.variable, {&outcome.state, 1});
+  return {{{outcome.variable, {outcome.chances.begin(), outcome.chances.end()}}}, true};
 }
 
 Worth own_worth(const Network& network, VariableId variable) {
@@ -169,6 +170,18 @@ GoalEvent goal_event(const CompiledModel& model, const Goal& goal, GoalEventOpti
 
   // Counting from the end nearer to 0 keeps the digits of a rare and huge loss, or gain.
   const bool counts_down = !options.must_rise && std::abs(greatest) < std::abs(least);
+  const double offset = counts_down ? greatest : least;
+  if (goal.worths.size() == 1 && options.may_have_chances && !options.may_be_observed) {
+    const Worth& worth = goal.worths.front();
+    const std::vector<double> table = running_sum(goal, worth, {}, 0, counts_down).parameters;
+    const auto chances = std::make_shared<std::vector<double>>(worth.amounts.size());
+    for (std::size_t i = 0; i < chances->size(); ++i) (*chances)[i] = table[2 * i];
+    return {model,
+            {worth.variable, 0, *chances},
+            offset,
+            counts_down ? least - greatest : greatest - least,
+            chances};
+  }
   std::vector<double> recipe = {counts_down ? 1.0 : 0.0, goal.is_probability ? 1.0 : 0.0};
   double range = 0;
   for (const Worth& worth : goal.worths) {
@@ -178,10 +191,7 @@ GoalEvent goal_event(const CompiledModel& model, const Goal& goal, GoalEventOpti
   }
   auto [with_goal, last] =
       model.derived(std::move(recipe), [&] { return with_sums(network, goal, counts_down); });
-  return {std::move(with_goal),
-          {last.front(), 0},
-          counts_down ? greatest : least,
-          counts_down ? -range : range};
+  return {std::move(with_goal), {last.front(), 0}, offset, counts_down ? -range : range};
 }
 
 Query context_for(const GoalEvent& event, const Goal& goal, const Query& context) {

@@ -169,8 +169,11 @@ std::vector<EffectInterval> plan_intervals(const CompiledModel& model, const Que
       Query query = context;
       for (const auto& [lever, state] : plan) query.intervene(lever, state);
       const Wide total = evaluator.joints(query, joints, {&outcome.variable, 1});
-      return total.is_zero() ? std::nan("")
-                             : (joints[static_cast<std::size_t>(outcome.state)] / total).value();
+      Wide happening;
+      for (std::size_t state = 0; state < joints.size(); ++state) {
+        happening = happening + joints[state] * Wide{outcome.chance(state)};
+      }
+      return total.is_zero() ? std::nan("") : (happening / total).value();
     };
     const double baseline = chance_after({});
     std::vector<double> numbers;

@@ -63,7 +63,7 @@ Order reversed(Order order) {
 
 Aim::Aim(const CompiledModel& asked_model, const Settings& settings)
     : asked(asked_model),
-      event(goal_event(asked, goal_of(settings))),
+      event(goal_event(asked, goal_of(settings), {.may_have_chances = true})),
       gauge(goal_of(settings), event),
       levers(levers_toward(event, gauge.goal(), settings.levers("levers"))),
       goal_order(order_of(settings)),

@@ -1,7 +1,7 @@
 #pragma once
 
-// How a question that ranks by one outcome takes any goal. It is put to the goal's event, in a
-// network with a few more variables, and its numbers are read back in the goal's units.
+// How a question that ranks by one outcome takes any goal. It is put to the goal's event, which
+// may take a few more variables, and its numbers are read back in the goal's units.
 
 #include <memory>
 

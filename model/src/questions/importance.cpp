@@ -97,8 +97,8 @@ class ImportanceInquiry : public CircuitInquiry {
 
   [[nodiscard]] Page describe(const Query& query, const Resources& resources) const override {
     const Importances found = measure(query, resources);
-    const auto [variable, state] = measures_.outcome();
-    const std::string event = front::describe_state(network(), variable, state);
+    const Outcome outcome = measures_.outcome();
+    const std::string event = front::describe_state(network(), outcome.variable, outcome.state);
     Page page;
     page.add_line(fmt::format("Q = {} = {}", front::describe_conditional(event, query),
                               front::format_number(*found.probability, 6)));

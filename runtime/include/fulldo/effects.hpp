@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "fulldo/evaluator.hpp"
@@ -25,6 +26,15 @@ constexpr std::size_t kAll = std::numeric_limits<std::size_t>::max();
 struct Outcome {
   VariableId variable{};
   State state = 0;
+  /// If not empty, `state` does not count, and y has this chance in each state of the variable.
+  /// The caller keeps the numbers.
+  std::span<const double> chances;
+
+  /// That of y, given that the variable is in `given`.
+  [[nodiscard]] double chance(std::size_t given) const {
+    if (!chances.empty()) return chances[given];
+    return static_cast<State>(given) == state ? 1 : 0;
+  }
 };
 
 /// A difference of two probabilities, which cannot underflow.
@@ -98,7 +108,7 @@ struct EffectOptions {
 [[nodiscard]] Effects effects(Evaluator& evaluator, const Query& context, Outcome outcome,
                               const Levers& levers = {}, const EffectOptions& options = {});
 
-/// The same for each row.
+/// The same for each row. An outcome with chances must be narrowed in all rows or in none.
 [[nodiscard]] std::vector<Effects> effects(Evaluator& evaluator, const Batch& contexts,
                                            Outcome outcome, const Levers& levers = {},
                                            const EffectOptions& options = {});

@@ -3,6 +3,8 @@
 
 #include "fulldo/effects.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <limits>
@@ -10,6 +12,7 @@
 #include <utility>
 
 #include "circuits/support/float_guard.hpp"
+#include "fulldo/error.hpp"
 #include "fulldo/needed_scope.hpp"
 #include "fulldo/ranking.hpp"
 #include "runtime/src/analysis/arithmetic.hpp"
@@ -80,17 +83,29 @@ Passes run_passes_with_outcome(Evaluator& evaluator, Batch batch, Outcome outcom
   const Network& network = evaluator.circuit().network();
   const Variable& variable = network[outcome.variable];
   std::vector<State> findings(batch.findings.begin(), batch.findings.end());
+  std::size_t narrowed_rows = 0;
   for (std::size_t cell = index(outcome.variable); cell < findings.size(); cell += network.size()) {
     check_movable(variable, findings[cell],
                   batch.interventions.empty() ? kNone : batch.interventions[cell]);
-    if (findings[cell] == kNone) findings[cell] = outcome.state;
+    if (findings[cell] != kNone) {
+      ++narrowed_rows;
+    } else {
+      findings[cell] = outcome.chances.empty() ? outcome.state : kLikelihood;
+    }
+  }
+  // The rows share one likelihood.
+  if (!outcome.chances.empty() && narrowed_rows > 0 && narrowed_rows < batch.rows) {
+    throw Error(Errc::kInvalidArgument,
+                fmt::format("only some rows have a likelihood on the outcome '{}'; ask about those "
+                            "apart from the others",
+                            variable.name));
   }
 
   std::vector<double> likelihoods(batch.likelihoods.begin(), batch.likelihoods.end());
+  if (!outcome.chances.empty()) likelihoods.resize(network.state_count());
   for (std::size_t state = 0; !likelihoods.empty() && state < variable.states.size(); ++state) {
-    if (std::cmp_not_equal(state, outcome.state)) {
-      likelihoods[network.state_offset(outcome.variable) + state] = 0;
-    }
+    double& weight = likelihoods[network.state_offset(outcome.variable) + state];
+    weight = outcome.chance(state) * (narrowed_rows > 0 ? weight : 1);
   }
   batch.findings = findings;
   batch.likelihoods = likelihoods;

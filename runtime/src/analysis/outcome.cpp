@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "circuits/support/checks.hpp"
@@ -24,6 +25,12 @@ void check_outcome(const Network& network, Outcome outcome) {
   if (index(outcome.variable) >= network.size() || outcome.state < 0 ||
       std::cmp_greater_equal(outcome.state, network[outcome.variable].states.size())) {
     throw Error(Errc::kInvalidArgument, "the outcome is not a state of a variable of the network");
+  }
+  if (outcome.chances.empty()) return;
+  check_size("the list of the outcome's chances", outcome.chances.size(),
+             network[outcome.variable].states.size());
+  if (!std::ranges::all_of(outcome.chances, [](double each) { return each >= 0 && each <= 1; })) {
+    throw Error(Errc::kInvalidArgument, "the outcome's chances must be from 0 to 1");
   }
 }
 
@@ -64,15 +71,15 @@ Query with_outcome(Query query, Outcome outcome, bool happens) {
   const VariableId id = outcome.variable;
   const Variable& variable = query.network()[id];
   check_movable(variable, query.finding(id), query.intervention(id));
-  const bool is_free = query.finding(id) == kNone;
+  const bool is_free = query.finding(id) == kNone && outcome.chances.empty();
   // One state is faster than a likelihood, since it takes an axis out of every layer.
   if (is_free && happens) return query.observe(id, outcome.state);
   if (is_free && variable.states.size() == 2) return query.observe(id, 1 - outcome.state);
 
   std::vector<double> weights(variable.states.size());
   for (std::size_t state = 0; state < weights.size(); ++state) {
-    if (std::cmp_equal(state, outcome.state) != happens) continue;
-    weights[state] = query.weight(id, static_cast<State>(state));
+    const double chance = happens ? outcome.chance(state) : 1 - outcome.chance(state);
+    weights[state] = chance * query.weight(id, static_cast<State>(state));
   }
   return query.observe_likelihood(id, weights);
 }
