@@ -33,6 +33,8 @@ CsvParser::CsvParser(char delimiter, std::size_t records_per_chunk, std::size_t 
       records_to_skip_(records_to_skip) {
   csv_init(&parser_, kStrict);
   csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
+  // libcsv's buffer grows by this much at a time, and not by doubling.
+  csv_set_blk_size(&parser_, kChunkBytes);
 }
 
 CsvParser::~CsvParser() { csv_free(&parser_); }
