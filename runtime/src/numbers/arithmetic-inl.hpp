@@ -66,8 +66,9 @@ struct Plain {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
     return hn::MaskedLoad(tail.mask, Tag(), from);
 #else
-    // Here MaskedLoad would need an aligned address. Tables are padded for the lanes past the end.
-    return hn::IfThenElseZero(tail.mask, load(from));
+    // Here MaskedLoad reads every lane, and the next entry may be one that another thread writes.
+    static_assert(kLanes <= 2);
+    return tail.count >= kLanes ? load(from) : hn::IfThenElseZero(tail.mask, broadcast(from));
 #endif
   }
   HWY_INLINE static void store(Number number, double* to) { hn::StoreU(number, Tag(), to); }
