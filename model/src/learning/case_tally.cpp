@@ -178,11 +178,8 @@ Counts CaseTally::counts(const Network& tables, const Resources& resources) {
   }
   if (kept() == 0) return counts;
 
-  if (!data.circuit) {
-    data.circuit = data.model.circuit_for(
-        {.scope = Scope(tables.size()), .dense_layers = true, .queries = kCountlessQueries},
-        resources);
-  }
+  if (!data.circuit)
+    data.circuit = data.model.circuit_for(learning::need_of_counts(tables), resources);
   if (data.order.size() != kept()) data.order = data.kept.order();
   Resources allowed = resources;
   allowed.threads =
@@ -190,8 +187,9 @@ Counts CaseTally::counts(const Network& tables, const Resources& resources) {
   const bool is_own = data.circuit->takes_any_parameters() &&
                       std::ranges::equal(tables.variables(), data.circuit->network().variables(),
                                          {}, &Variable::parameters, &Variable::parameters);
-  learning::add_inferred_counts(is_own ? *data.circuit : data.circuit->with_parameters(tables),
-                                data.kept, data.order, allowed, counts);
+  learning::add_inferred_counts(
+      is_own ? data.model : data.model.with({tables, data.circuit->with_parameters(tables)}),
+      data.kept, data.order, allowed, counts);
   return counts;
 }
 

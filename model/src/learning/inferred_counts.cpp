@@ -46,23 +46,23 @@ std::size_t rows_at_once(const Network& network) {
 /// One thread's part: it counts a block of cases at a time.
 class InferringCounter {
  public:
-  InferringCounter(const Circuit& circuit, const Families& families)
-      : evaluator_(circuit),
+  InferringCounter(CompiledModel::Lease evaluator, const Families& families)
+      : evaluator_(std::move(evaluator)),
         families_(families),
-        rows_at_once_(rows_at_once(circuit.network())),
-        joints_(rows_at_once_ * circuit.network().parameter_count()),
+        rows_at_once_(rows_at_once(evaluator_->circuit().network())),
+        joints_(rows_at_once_ * evaluator_->circuit().network().parameter_count()),
         is_informed_(families.size()),
         states_(families.size()) {}
 
   void count(Cases block) {
     cases = std::move(block);
-    counts = Counts::zero(evaluator_.circuit().network());
+    counts = Counts::zero(evaluator_->circuit().network());
     evidence.assign(cases.weights.size(), Wide{});
     const std::size_t width = counts.entries.size();
     for (std::size_t first = 0; first < evidence.size(); first += rows_at_once_) {
       const std::size_t rows = std::min(rows_at_once_, evidence.size() - first);
-      evaluator_.expected_counts(rows_from(first, rows), std::span(evidence).subspan(first, rows),
-                                 std::span(joints_).first(rows * width));
+      evaluator_->expected_counts(rows_from(first, rows), std::span(evidence).subspan(first, rows),
+                                  std::span(joints_).first(rows * width));
       for (std::size_t i = 0; i < rows; ++i) {
         if (!evidence[first + i].is_zero()) count_case(first + i, &joints_[i * width]);
       }
@@ -82,7 +82,7 @@ class InferringCounter {
   }
 
   void count_case(std::size_t row, const double* joints) {
-    const Network& network = evaluator_.circuit().network();
+    const Network& network = evaluator_->circuit().network();
     const std::span<const Variable> variables = network.variables();
     const Batch one = rows_from(row, 1);
     std::ranges::copy(one.findings, states_.begin());
@@ -121,7 +121,7 @@ class InferringCounter {
         weight * share_of_a_case(joint, mass, theta, family.width);
   }
 
-  Evaluator evaluator_;
+  CompiledModel::Lease evaluator_;
   const Families& families_;
   std::size_t rows_at_once_;
   std::vector<double> joints_;
@@ -139,16 +139,21 @@ std::size_t cases_in_a_block(const Circuit& circuit) {
 
 }  // namespace
 
-void add_inferred_counts(const Circuit& circuit, const CaseMerger& cases,
+Need need_of_counts(const Network& network) {
+  return {.scope = Scope(network.size()), .dense_layers = true, .queries = kCountlessQueries};
+}
+
+void add_inferred_counts(const CompiledModel& model, const CaseMerger& cases,
                          std::span<const std::uint32_t> order, const Resources& resources,
                          Counts& counts) {
-  const Families families(circuit.network());
-  const std::size_t block = cases_in_a_block(circuit);
+  const Families families(model.network());
+  const Need need = need_of_counts(model.network());
+  const std::size_t block = cases_in_a_block(model.circuit_for(need, resources));
   std::vector<std::optional<InferringCounter>> counters(thread_count(resources));
   Cases impossible;
   const auto count_block = [&](std::size_t i) {
     std::optional<InferringCounter>& counter = counters[i % counters.size()];
-    if (!counter) counter.emplace(circuit, families);
+    if (!counter) counter.emplace(model.evaluator_for(need, {.threads = 1}), families);
     counter->count(
         cases.cases(order.subspan(i * block, std::min(block, order.size() - i * block))));
   };

@@ -8,8 +8,11 @@
 
 namespace fulldo::learning {
 
+[[nodiscard]] Need need_of_counts(const Network& network);
+
 /// Adds the entries, rows and log-likelihood of the merged cases at `order` to `counts`.
-void add_inferred_counts(const Circuit& circuit, const CaseMerger& cases,
+/// It borrows the evaluators of `model`, as making one takes longer than counting a few cases.
+void add_inferred_counts(const CompiledModel& model, const CaseMerger& cases,
                          std::span<const std::uint32_t> order, const Resources& resources,
                          Counts& counts);
 
