@@ -53,7 +53,8 @@ std::uint64_t available_memory_bytes() {
 void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t kHugePage = std::size_t{2} << 20U;
-  constexpr std::size_t kLeastBytes = 4 * kHugePage;
+  // On mildew, whose largest arrays have 4.4 MB, a lower limit gained nothing more.
+  constexpr std::size_t kLeastBytes = 2 * kHugePage;
   if (bytes >= kLeastBytes && std::align(kHugePage, kHugePage, start, bytes) != nullptr) {
     madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
   }
