@@ -18,6 +18,11 @@ target_include_directories(fulldo_csv SYSTEM PUBLIC ${CSV_INCLUDE_DIR})
 target_link_libraries(fulldo_csv PUBLIC fulldo::model fmt::fmt TBB::tbb ${CSV_LIBRARY})
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp commands/*.cpp)
+# A sanitizer brings its own operator new.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" MATCHES "-fsanitize=")
+  list(REMOVE_ITEM sources allocation.cpp)
+endif()
 add_executable(fulldo_cli
   ${sources}
   answers/csv_answer.cpp

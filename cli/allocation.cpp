@@ -9,16 +9,11 @@
 
 #include "circuits/support/memory.hpp"
 
-// The array forms call these. They stay out of line, or g++ warns that free() meets a new.
-[[gnu::noinline]] void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
-  void* const block = std::malloc(std::max<std::size_t>(bytes, 1));
-  if (block != nullptr) fulldo::prefer_huge_pages(block, bytes);
-  return block;
-}
-
+// The other forms call these. They stay out of line, or g++ warns that free() meets a new.
 [[gnu::noinline]] void* operator new(std::size_t bytes) {
-  void* const block = operator new(bytes, std::nothrow);
+  void* const block = std::malloc(std::max<std::size_t>(bytes, 1));
   if (block == nullptr) throw std::bad_alloc();
+  fulldo::prefer_huge_pages(block, bytes);
   return block;
 }
 
