@@ -399,7 +399,9 @@ CompiledModel CompiledModel::with_recall(Recall recall) const {
 }
 
 double CompiledModel::expect_rows(std::size_t rows) const {
-  return queries_for(rows) == 1 ? 1 : queries_for(state_->rows_expected += rows);
+  const double alone = queries_for(rows);
+  const bool are_many = alone > 1 && (state_->rows_expected += rows) > kMostRowsCounted;
+  return are_many ? kCountlessQueries : alone;
 }
 
 Circuit CompiledModel::circuit_for(const Need& need, const Resources& resources) const {

@@ -121,7 +121,9 @@ TEST_CASE("short tables get a circuit without sparse layers, until there have be
   const Circuit first = for_table(40);
   CHECK(first.statistics().sparse.empty());
   CHECK(is_same(for_table(3), first));
-  for (int i = 0; i < 500; ++i) (void)for_table(40);
+  for (int i = 0; i < 100; ++i) (void)for_table(40);
+  CHECK(is_same(for_table(40), first));
+  for (int i = 0; i < 400; ++i) (void)for_table(40);
   CHECK(std::ranges::equal(for_table(40).image(), compile(network).image()));
   CHECK_FALSE(for_table(40).statistics().sparse.empty());
 }

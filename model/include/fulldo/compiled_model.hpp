@@ -111,8 +111,8 @@ class CompiledModel {
   /// The diagram under that recall. Throws Error for a plain network.
   [[nodiscard]] CompiledModel with_recall(Recall recall) const;
 
-  /// Notes that a table of so many rows is coming, and returns its Need::queries. Earlier tables
-  /// count too, so that a loop over short ones comes to repay a full search.
+  /// Notes that a table of so many rows is coming, and returns its Need::queries. A loop over
+  /// short tables compiles again only once, when their rows together repay a full search.
   [[nodiscard]] double expect_rows(std::size_t rows) const;
 
   /// Both throw Error, as compile() does, if the need is past the limits.
