@@ -22,33 +22,50 @@ void verify_inputs(const ir::Factors& factors, std::span<const ir::StateLeaf> le
   }
 }
 
+/// Kernels differ in when they write a bundle's results, and in whether they compute its spare
+/// lanes.
+void verify_bundle(std::size_t sums, std::uint32_t result, std::span<const std::uint32_t> reads,
+                   std::span<const double> weights) {
+  for (std::size_t term = 0; term < reads.size(); ++term) {
+    require(reads[term] < result || reads[term] - result >= ir::kBundleWidth,
+            "a bundle reads a slot that it writes");
+    for (std::size_t lane = sums; lane < ir::kBundleWidth; ++lane) {
+      require(weights[term * ir::kBundleWidth + lane] == 0, "a bundle has a spare weight");
+    }
+  }
+}
+
 /// Returns which slots hold a value at the end.
 std::vector<std::uint8_t> verify_layers(const ir::Tape& tape, std::size_t input_count) {
   std::vector<std::uint8_t> written(tape.slot_count);
   std::fill_n(written.begin(), input_count, 1);
   std::span<const std::uint32_t> slots = tape.slots;
-  std::size_t weight_count = 0;
+  std::span<const double> weights = tape.weights;
   for (const ir::SparseLayer& layer : tape.layers) {
     require(layer.opcode <= ir::Opcode::kBundleOf4 && layer.terms > 0 && layer.instructions > 0,
             "a sparse layer is of no known kind");
     const std::size_t length = 1 + layer.terms * ir::slots_in_term(layer.opcode);
     const std::size_t width = ir::is_bundle(layer.opcode) ? ir::kBundleWidth : 1;
-    require(layer.instructions <= slots.size() / length, "a sparse layer is cut short");
+    const std::size_t weight_count = layer.terms * ir::weights_in_term(layer.opcode);
+    require(layer.instructions <= slots.size() / length &&
+                layer.instructions * weight_count <= weights.size(),
+            "a sparse layer is cut short");
     for (std::uint32_t i = 0; i < layer.instructions; ++i) {
-      for (const std::uint32_t slot : slots.subspan(1, length - 1)) {
+      const std::span<const std::uint32_t> reads = slots.subspan(1, length - 1);
+      for (const std::uint32_t slot : reads) {
         require(slot < written.size() && written[slot] != 0, "a term reads an empty slot");
       }
       require(slots[0] >= ir::kFirstInputSlot && slots[0] + width <= written.size(),
               "a sum has no slot");
+      if (width > 1) verify_bundle(ir::result_count(layer.opcode), slots[0], reads, weights);
       for (std::size_t k = 0; k < width; ++k) {
         written[slots[0] + k] = k < ir::result_count(layer.opcode) ? 1 : 0;
       }
       slots = slots.subspan(length);
+      weights = weights.subspan(weight_count);
     }
-    weight_count += layer.term_count() * ir::weights_in_term(layer.opcode);
   }
-  require(slots.empty() && weight_count == tape.weights.size(),
-          "the sparse layers do not match their terms");
+  require(slots.empty() && weights.empty(), "the sparse layers do not match their terms");
   return written;
 }
 

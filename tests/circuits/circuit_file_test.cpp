@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "circuits/ir/contents.hpp"
+#include "circuits/ir/verify.hpp"
 #include "fulldo/circuit.hpp"
 #include "fulldo/make_network.hpp"
 #include "tests/catch.hpp"
@@ -144,6 +146,25 @@ TEST_CASE("a forged file with a good checksum is refused, or runs without a faul
   }
   REQUIRE(refused > 50);
   REQUIRE(ran > 10);
+}
+
+TEST_CASE("a bundle may neither read its own results nor weigh a sum that it lacks") {
+  const Circuit circuit = small_circuit(0);
+  const auto verify = [&](std::uint32_t read, double spare_weight) {
+    const std::vector<std::uint8_t> abilities(circuit.network().size());
+    const std::array layers{ir::SparseLayer{ir::Opcode::kBundleOf2, 1, 2}};
+    const std::array<std::uint32_t, 4> slots{4, ir::kOneSlot, 4, read};
+    const std::array<double, 8> weights{0.5, 0.5, 0, 0, 0.5, 0.5, 0, spare_weight};
+    verify_tape(circuit.contents().factors, {.slot_count = 8,
+                                             .evidence_slot = 4,
+                                             .abilities = abilities,
+                                             .layers = layers,
+                                             .slots = slots,
+                                             .weights = weights});
+  };
+  REQUIRE_NOTHROW(verify(ir::kOneSlot, 0));
+  CHECK(refusal([&] { verify(5, 0); }, "reads a slot that it writes") == Errc::kInvalidCircuit);
+  CHECK(refusal([&] { verify(ir::kOneSlot, 1e-320); }, "spare weight") == Errc::kInvalidCircuit);
 }
 
 TEST_CASE("forged classes of states and slices are refused, or run without a fault") {
