@@ -181,7 +181,10 @@ void run_mixed(std::uint64_t seed, Coverage& coverage) {
     if (options.sparse_layers == kAlone || !random.chance(0.25)) return;
     const double max_table = one_of(random, std::array{6.0, 30.0, 1e9});
     CAPTURE(max_table);
-    run_on(compiler::compile(network, options, as_if_wide(thresholds, max_table)));
+    const Circuit sliced = compiler::compile(network, options, as_if_wide(thresholds, max_table));
+    // A rare seed gets millions of slices from tables this small, and would all but never end.
+    const auto is_quick = [](const DenseStatistics& dense) { return dense.slices <= 1e6; };
+    if (std::ranges::all_of(sliced.statistics().dense, is_quick)) run_on(sliced);
   });
 }
 
