@@ -28,6 +28,9 @@ void add_reading(Command& command) {
                          Option{{"model", SettingKind::kPath, "MODEL",
                                  "A network file, or a compiled .fdc file", true, true}});
   command
+      .add({"max_memory", SettingKind::kBytes, "SIZE",
+            "The most to use, such as 4G. Default: half the memory"},
+           "Resources")
       .add({command.format_setting, SettingKind::kText, "NAME",
             "The network's format, if it is not recognised"},
            kGroup)
@@ -90,9 +93,6 @@ Command& Command::add_query() {
 
 Command& Command::add_resources() {
   return add({"threads", SettingKind::kCount, "N", "Default: all cores"}, "Resources")
-      .add({"max_memory", SettingKind::kBytes, "SIZE",
-            "The most to use, such as 4G. Default: half the memory"},
-           "Resources")
       .add({"max_work", SettingKind::kAmount, "N",
             "Refuse slices that take more multiply-adds. Default: 1e12"},
            "Resources");

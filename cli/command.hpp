@@ -47,6 +47,7 @@ struct Command {
   Command& add_answer();
   /// Findings, interventions and policies.
   Command& add_query();
+  /// Threads and work. Every command has a limit on memory.
   Command& add_resources();
 };
 

@@ -109,6 +109,8 @@ ReadOptions Request::read_options() const {
   ReadOptions options;
   options.normalize = settings_.flag("normalize");
   options.note = print_note;
+  options.max_memory_bytes = max_memory_bytes();
+  options.check_stop = [this] { resources_.progress("reading the model", std::nan("")); };
   options.tables_optional = allows_graph_;
   options.encoding = settings_.has("model_encoding") ? settings_.text("model_encoding")
                                                      : encoding_of_other_files();
@@ -156,7 +158,8 @@ const Query& Request::query() {
   if (query_) return *query_;
   Query query(network());
   for (const std::string& path : settings_.texts("evidence_file")) {
-    for (const FileFinding& finding : read_evidence(path, network(), encoding_of_other_files())) {
+    for (const FileFinding& finding :
+         read_evidence(path, network(), encoding_of_other_files(), max_memory_bytes())) {
       front::add_finding(query, finding.variable, finding.weights);
     }
   }

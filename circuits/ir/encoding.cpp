@@ -157,6 +157,19 @@ std::vector<std::byte> encode(const ir::CircuitParts& parts) {
   return join_sections(sections);
 }
 
+std::uint64_t decoded_bytes(std::span<const std::byte> image) {
+  // Measured on a chain of 200,000 variables, on 2 million states, and on 4 million parameters.
+  constexpr std::uint64_t kBytesForAVariable = 800;
+  constexpr std::uint64_t kBytesForAName = 48;
+  constexpr std::uint64_t kCopiesOfTheRest = 2;
+  std::vector<SectionReader> sections = split_sections(image);
+  if (sections.empty() || sections[0].kind() != SectionKind::kNetwork) return 0;
+  const std::size_t variables = sections[0].take<VariableRecord>().size();
+  const std::size_t names = sections[0].take<std::uint32_t>().size();
+  return kBytesForAVariable * variables + kBytesForAName * names +
+         kCopiesOfTheRest * sections[0].bytes_left();
+}
+
 ir::CircuitParts decode(std::span<const std::byte> image) {
   std::vector<SectionReader> sections = split_sections(image);
   const auto take_last = [&](SectionKind kind) {

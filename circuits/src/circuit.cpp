@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
+#include <limits>
 #include <system_error>
 #include <utility>
 
@@ -14,6 +15,7 @@
 #include "circuits/src/sections.hpp"
 #include "circuits/support/atomic_file.hpp"
 #include "circuits/support/float_guard.hpp"
+#include "circuits/support/memory.hpp"
 #include "fulldo/error.hpp"
 
 namespace fulldo {
@@ -31,15 +33,20 @@ bool read_start(const std::filesystem::path& path, std::span<std::byte> bytes) {
 
 // A copy and not a mapping, since a file that is overwritten in place would change, unverified,
 // under a running program.
-Circuit read_circuit(const std::filesystem::path& path) {
+Circuit read_circuit(const std::filesystem::path& path, std::uint64_t max_memory_bytes) {
+  constexpr std::string_view kWork = "opening the circuit";
   std::error_code failure;
   std::size_t size = std::filesystem::file_size(path, failure);
   if (failure) fail_to_read(failure);
   // The start is enough to refuse any other file, however large.
   if (!Circuit::is_circuit_file(path)) size = std::min(size, kMagicBytes);
+  check_memory(kWork, size, max_memory_bytes);
   const std::shared_ptr<std::byte> image(static_cast<std::byte*>(::operator new(size)),
                                          [](std::byte* bytes) { ::operator delete(bytes); });
   if (!read_start(path, {image.get(), size})) fail_to_read({errno, std::generic_category()});
+  if (size > max_memory_bytes / kMostGrowthInDecoding) {
+    check_memory(kWork, size + decoded_bytes({image.get(), size}), max_memory_bytes);
+  }
   return Circuit::view_of({image.get(), size}, image);
 }
 
@@ -52,8 +59,12 @@ struct Circuit::Data {
 };
 
 Circuit Circuit::load(const std::filesystem::path& path) {
+  return load(path, std::numeric_limits<std::uint64_t>::max());
+}
+
+Circuit Circuit::load(const std::filesystem::path& path, std::uint64_t max_memory_bytes) {
   try {
-    return read_circuit(path);
+    return read_circuit(path, max_memory_bytes);
   } catch (const Error& error) {
     throw Error(error.code(), fmt::format("{}: {}", path.string(), error.marked_message()));
   }

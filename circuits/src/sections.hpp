@@ -75,6 +75,7 @@ class SectionReader {
   }
 
   [[nodiscard]] SectionKind kind() const { return kind_; }
+  [[nodiscard]] std::size_t bytes_left() const { return rest_.size(); }
 
  private:
   SectionKind kind_;

@@ -1,5 +1,6 @@
 #include "circuits/support/memory.hpp"
 
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -10,6 +11,10 @@
 #include <memory>
 #include <string>
 #include <string_view>
+
+#include "circuits/support/number_text.hpp"
+#include "fulldo/error.hpp"
+#include "fulldo/limits.hpp"
 
 namespace fulldo::inline support {
 
@@ -50,6 +55,25 @@ std::uint64_t available_memory_bytes() {
                                            : machine;
 }
 
+void check_memory(std::string_view work, std::uint64_t bytes, std::uint64_t max_memory_bytes,
+                  std::string_view remedy) {
+  if (bytes <= kUnchargedBytes || bytes - kUnchargedBytes <= max_memory_bytes) return;
+  throw Error(Errc::kTooLarge,
+              fmt::format("{} needs more than {}, and the memory limit is {}; {}{}raise {}", work,
+                          describe_bytes(static_cast<double>(bytes - kUnchargedBytes)),
+                          describe_bytes(static_cast<double>(max_memory_bytes)), remedy,
+                          remedy.empty() ? "" : ", or ", setting("max_memory")));
+}
+
+std::uint64_t private_bytes_of(int process) {
+  std::uint64_t mapped = 0;
+  std::uint64_t resident = 0;
+  std::uint64_t shared = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", process)) >> mapped >> resident >> shared;
+  return (resident - std::min(shared, resident)) *
+         static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+}
+
 void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t kHugePage = std::size_t{2} << 20U;
@@ -62,3 +86,5 @@ void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_
 }
 
 }  // namespace fulldo::inline support
+
+std::uint64_t fulldo::default_max_memory_bytes() { return available_memory_bytes() / 2; }

@@ -3,16 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
-#include <vector>
+
+#include "circuits/support/edit_distance.hpp"
 
 namespace fulldo::inline support {
 namespace {
 
 /// Longer names are cut in messages and get no suggestion, which bounds the work for both.
 constexpr std::size_t kLongName = 200;
-
-char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 /// The length of the well-formed UTF-8 character that starts `text`, or 0 (Unicode, table 3-7).
 std::size_t character_length(std::string_view text) {
@@ -32,36 +30,15 @@ std::size_t character_length(std::string_view text) {
 
 }  // namespace
 
-std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t limit) {
-  if (std::max(a.size(), b.size()) - std::min(a.size(), b.size()) > limit) return limit + 1;
-  std::vector<std::size_t> two_back(b.size() + 1);
-  std::vector<std::size_t> previous(b.size() + 1);
-  std::vector<std::size_t> current(b.size() + 1);
-  std::iota(previous.begin(), previous.end(), 0);
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    current[0] = i + 1;
-    for (std::size_t j = 0; j < b.size(); ++j) {
-      const std::size_t change = lower(a[i]) == lower(b[j]) ? 0 : 1;
-      current[j + 1] = std::min({previous[j] + change, previous[j + 1] + 1, current[j] + 1});
-      if (i > 0 && j > 0 && lower(a[i]) == lower(b[j - 1]) && lower(a[i - 1]) == lower(b[j])) {
-        current[j + 1] = std::min(current[j + 1], two_back[j - 1] + 1);
-      }
-    }
-    if (std::ranges::min(current) > limit) return limit + 1;
-    two_back.swap(previous);
-    previous.swap(current);
-  }
-  return std::min(previous.back(), limit + 1);
-}
-
 std::optional<std::size_t> nearest_name(std::string_view name,
                                         std::span<const std::string_view> candidates) {
   if (name.size() > kLongName) return std::nullopt;
   const std::size_t limit = (name.size() + 1) / 3;
   std::optional<std::size_t> nearest;
   std::size_t least = limit + 1;
+  EditDistance edits(name, limit);
   for (std::size_t i = 0; i < candidates.size(); ++i) {
-    const std::size_t distance = edit_distance(name, candidates[i], limit);
+    const std::size_t distance = edits.to(candidates[i]);
     if (distance < least) {
       least = distance;
       nearest = i;
@@ -85,7 +62,7 @@ std::string suggest_name(std::string_view name, std::span<const std::string_view
 }
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, {}, lower, lower);
+  return std::ranges::equal(a, b, {}, ascii_lower, ascii_lower);
 }
 
 bool is_utf8(std::string_view text) {

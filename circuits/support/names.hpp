@@ -8,9 +8,9 @@
 
 namespace fulldo::inline support {
 
-/// The byte insertions, deletions, changes and swaps of neighbours that turn one name into the
-/// other, ignoring ASCII letter case. Any distance above `limit` is returned as `limit + 1`.
-[[nodiscard]] std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t limit);
+[[nodiscard]] constexpr char ascii_lower(char c) {
+  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
 
 /// The position of the candidate that `name` is most likely a misspelling of, if any is close.
 [[nodiscard]] std::optional<std::size_t> nearest_name(std::string_view name,

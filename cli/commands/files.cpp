@@ -11,19 +11,25 @@
 #include "cli/console.hpp"
 #include "cli/request.hpp"
 #include "cli/signals.hpp"
+#include "fulldo/determined_scope.hpp"
 #include "fulldo/error.hpp"
 #include "fulldo/export.hpp"
 
 namespace fulldo::cli {
 namespace {
 
-CompileOptions declared_options(Request& request) {
+Declarations declarations_of(Request& request) {
   const Settings& settings = request.settings();
   Declarations declarations{settings.variables("observe"), settings.assignments("evidence")};
   if (settings.has("intervene")) declarations.levers = settings.variables("intervene");
   if (settings.has("target")) declarations.targets = settings.variables("target");
+  return declarations;
+}
+
+/// All but the scope.
+CompileOptions compile_options(Request& request) {
+  const Settings& settings = request.settings();
   CompileOptions options;
-  options.scope = declare(request.network(), declarations);
   options.effort = settings.number("effort").value_or(options.effort);
   options.seed = settings.count("seed").value_or(options.seed);
   options.max_memory_bytes = request.max_memory_bytes();
@@ -82,7 +88,8 @@ void run_compile(Request& request) {
   if (request.output().is_terminal()) {
     throw Error(Errc::kInvalidArgument, "a circuit is not text; give -o the name of a file");
   }
-  CompileOptions options = declared_options(request);
+  CompileOptions options = compile_options(request);
+  options.scope = determined_scope(request.model(), declarations_of(request), request.resources());
   options.sweep_suffices = true;
   const Circuit circuit = compile(request.network(), options);
   if (!covers(circuit.scope(), options.scope)) {
@@ -99,9 +106,11 @@ void run_convert(Request& request) {
 
 void run_export(Request& request) {
   Output& output = request.output();
-  CompileOptions options = declared_options(request);
+  CompileOptions options = compile_options(request);
+  const Declarations declarations = declarations_of(request);
+  const bool has_promises = !is_general(declare(request.network(), declarations));
   if (request.settings().text("format") == "ac") {
-    if (!is_general(options.scope) || c_options(request.settings()) != CExportOptions()) {
+    if (has_promises || c_options(request.settings()) != CExportOptions()) {
       throw UsageError(
           "--format ac keeps every leaf, so it takes no promises and no options for C");
     }
@@ -110,7 +119,10 @@ void run_export(Request& request) {
     return output.write(text);
   }
   const std::optional<Circuit>& circuit = request.model().model().circuit;
-  if (circuit && is_general(options.scope)) options.scope = circuit->scope();
+  const bool keeps_scope = circuit && !has_promises && !is_general(circuit->scope());
+  options.scope = keeps_scope ? circuit->scope()
+                              : determined_scope(request.model(), declarations, request.resources(),
+                                                 !request.settings().flag("with_do"));
   export_c_files(request, options);
 }
 

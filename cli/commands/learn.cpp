@@ -13,6 +13,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/network_output.hpp"
 #include "cli/request.hpp"
+#include "fulldo/determined_scope.hpp"
 #include "fulldo/fitting.hpp"
 #include "fulldo/graph.hpp"
 #include "fulldo/score.hpp"
@@ -77,7 +78,9 @@ void write_fitted(Request& request, const Network& network) {
   if (!writes_circuit(request.settings())) return write_network_output(request.settings(), network);
   const Circuit circuit = compile_with(
       request.resources(), network,
-      {.max_memory_bytes = request.max_memory_bytes(), .max_work = request.model().max_work()});
+      {.scope = determined_scope(request.model().with({network}), {}, request.resources()),
+       .max_memory_bytes = request.max_memory_bytes(),
+       .max_work = request.model().max_work()});
   write_circuit(request.output(), circuit);
 }
 

@@ -11,6 +11,7 @@ namespace {
 WriteOptions write_options(const Settings& settings) {
   WriteOptions options;
   options.note = print_note;
+  options.max_memory_bytes = settings.count("max_memory").value_or(options.max_memory_bytes);
   if (settings.has("to")) options.format = format_named(settings.text("to"));
   if (settings.text("output") == "-" && !options.format) {
     throw UsageError("standard output has no extension; give --to a format");

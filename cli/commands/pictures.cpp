@@ -42,7 +42,7 @@ void run_draw(Request& request) {
   const std::string dot = dot_for(request);
   // A signal waits until Graphviz has been ended.
   const DeferredSignals deferred;
-  output.write(lay_out(dot, format, request.resources()));
+  output.write(lay_out(dot, format, request.resources(), request.max_memory_bytes()));
 }
 
 void run_report(Request& request) {

@@ -63,10 +63,11 @@ void run_sample(Request& request) {
     }
     output.write(writer.rows());
   };
-  draw_samples(request.model(), request.query(),
-               {settings.count("rows").value_or(SampleOptions().rows),
-                settings.count("seed").value_or(SampleOptions().seed)},
-               request.resources(), write);
+  draw_samples(
+      request.model(), request.query(),
+      {settings.count("rows").value_or(SampleOptions().rows),
+       settings.count("seed").value_or(SampleOptions().seed), 0, settings.variables("variables")},
+      request.resources(), write);
 }
 
 }  // namespace

@@ -13,7 +13,6 @@
 #include "circuits/ir/encoding.hpp"
 #include "circuits/support/assert.hpp"
 #include "circuits/support/float_guard.hpp"
-#include "circuits/support/memory.hpp"
 #include "compiler/src/logic/logic_route.hpp"
 #include "compiler/src/options.hpp"
 #include "compiler/src/plan/dense_layers.hpp"
@@ -172,8 +171,6 @@ Circuit compile(const Network& network, const CompileOptions& options,
 }  // namespace fulldo::compiler
 
 namespace fulldo {
-
-std::uint64_t default_max_memory_bytes() { return available_memory_bytes() / 2; }
 
 Circuit compile(const Network& network, const CompileOptions& options) {
   return compiler::compile(network, options, {});

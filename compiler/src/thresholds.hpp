@@ -14,6 +14,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "circuits/support/memory.hpp"
+
 namespace fulldo::compiler {
 
 struct Thresholds {
@@ -33,8 +35,7 @@ struct Thresholds {
     double bytes_for_a_variable = 5000;
     /// The network, its factors, the file's image, and the circuit's own network and factors.
     double bytes_for_a_parameter = 40;
-    /// So much is not charged, so that a small limit is all for the layers.
-    double free_bytes = 16 << 20;
+    double free_bytes = kUnchargedBytes;
   } overhead;
 
   /// The cost of a dense layer, beyond its terms.
@@ -279,6 +280,13 @@ struct Thresholds {
     double max_terms = 4e9;
     /// Terms that take as long as the overhead of one step of an elimination.
     double terms_per_step = 30;
+    /// The same for writing a step, as measured on a chain of 1,000 decisions.
+    double terms_to_write_a_step = 500;
+    /// With more decisions, one pair of passes may list the situations of all. It takes five to ten
+    /// times the terms of the pass that lists those of one, on chains of decisions.
+    std::size_t most_listed_one_by_one = 8;
+    /// That pair may take this share of the terms of a pass for each.
+    double share_for_listing_together = 1;
     /// Another order of elimination is tried for each so many terms, up to a number in all.
     double terms_worth_an_order = 3e6;
     std::size_t max_orders = 24;

@@ -18,4 +18,9 @@ namespace fulldo::compiler {
 [[nodiscard]] Strategy best_strategy(const Network& diagram, const StrategyOptions& options,
                                      const Thresholds& thresholds);
 
+[[nodiscard]] std::vector<std::vector<Situation>> situations(const Network& diagram,
+                                                             const Strategy& strategy,
+                                                             const StrategyOptions& options,
+                                                             const Thresholds& thresholds);
+
 }  // namespace fulldo::compiler

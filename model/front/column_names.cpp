@@ -6,16 +6,19 @@
 #include <cstdint>
 #include <utility>
 
+#include "circuits/support/edit_distance.hpp"
 #include "circuits/support/names.hpp"
 #include "model/front/unicode.hpp"
 
 namespace fulldo::front {
 namespace {
 
+constexpr std::size_t kMostEdits = 2;
+
 /// In very short names one edit makes another word, as from "D" to "id".
 std::size_t tolerated_edits(std::size_t length) {
   if (length < 3) return 0;
-  return length < 8 ? 1 : 2;
+  return length < 8 ? 1 : kMostEdits;
 }
 
 }  // namespace
@@ -24,12 +27,14 @@ ColumnNames::ColumnNames(Network network) : network_(std::move(network)) {
   for (std::uint32_t i = 0; i < network_.size(); ++i) {
     const std::string& name = network_[VariableId{i}].name;
     by_folded_name_[folded(name)].push_back(VariableId{i});
-    bare_names_.emplace_back(without_punctuation(name), name);
+    spellings_.push_back({without_punctuation(name), name});
     const std::string& caption = network_[VariableId{i}].details.caption;
     if (caption.empty()) continue;
     by_folded_caption_[folded(caption)].push_back(VariableId{i});
-    bare_names_.emplace_back(without_punctuation(caption), caption);
+    spellings_.push_back({without_punctuation(caption), caption});
   }
+  std::erase_if(spellings_, [](const Spelling& spelling) { return spelling.bare.empty(); });
+  std::ranges::stable_sort(spellings_, {}, &Spelling::bare);
 }
 
 std::vector<ColumnMeaning> ColumnNames::meanings(std::string_view heading) const {
@@ -48,22 +53,39 @@ std::optional<std::string> ColumnNames::near_miss(std::string_view heading) cons
   // Tools rewrite punctuation freely: R turns "do(Blood pressure)" into "do.Blood.pressure.".
   const std::string bare = without_punctuation(heading);
   if (bare.empty()) return std::nullopt;
-  const std::string before_remark =
-      without_punctuation(heading.substr(0, heading.find_first_of("([")));
+  if (bare.starts_with("do")) {
+    if (const auto lever = with_bare_form(bare.substr(2))) return "do(" + *lever + ")";
+  }
+  // R puts an X before a name that starts with a digit.
+  if (heading.starts_with('X')) {
+    if (auto from_r = with_bare_form(bare.substr(1))) return from_r;
+  }
+  const std::string_view before_remark = heading.substr(0, heading.find_first_of("(["));
+  if (auto name = with_bare_form(without_punctuation(before_remark))) return name;
+  return few_edits_from(bare);
+}
 
+std::optional<std::string> ColumnNames::with_bare_form(const std::string& bare) const {
+  const auto found = std::ranges::lower_bound(spellings_, bare, {}, &Spelling::bare);
+  return found != spellings_.end() && found->bare == bare ? std::optional(found->name)
+                                                          : std::nullopt;
+}
+
+std::optional<std::string> ColumnNames::few_edits_from(const std::string& bare) const {
+  EditDistance edits(bare, kMostEdits);
   std::optional<std::string> nearest;
   std::size_t least = SIZE_MAX;
-  for (const auto& [bare_name, name] : bare_names_) {
-    if (bare_name.empty()) continue;
-    if (bare.starts_with("do") && bare.substr(2) == bare_name) return "do(" + name + ")";
-    // R puts an X before a name that starts with a digit.
-    const bool is_from_r = heading.starts_with('X') && bare.substr(1) == bare_name;
-    if (is_from_r || before_remark == bare_name) return name;
-    const std::size_t limit = tolerated_edits(std::max(bare.size(), bare_name.size()));
-    const std::size_t distance = edit_distance(bare, bare_name, limit);
-    if (distance <= limit && distance < least) {
+  for (auto each = spellings_.begin(); each != spellings_.end();) {
+    const std::size_t distance = edits.to(each->bare);
+    if (distance < least && distance <= tolerated_edits(std::max(bare.size(), each->bare.size()))) {
       least = distance;
-      nearest = name;
+      nearest = each->name;
+    }
+    ++each;
+    if (const std::string_view start = edits.hopeless_start(); !start.empty()) {
+      each = std::partition_point(each, spellings_.end(), [&](const Spelling& later) {
+        return later.bare.starts_with(start);
+      });
     }
   }
   return nearest;

@@ -4,7 +4,6 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
-#include <utility>
 #include <vector>
 
 #include "fulldo/network.hpp"
@@ -37,13 +36,21 @@ class ColumnNames {
   [[nodiscard]] static std::optional<std::string_view> intervened_name(std::string_view heading);
 
  private:
+  /// A name or a caption, without punctuation and as it is.
+  struct Spelling {
+    std::string bare;
+    std::string name;
+  };
+
   [[nodiscard]] std::vector<VariableId> variables_named(std::string_view name) const;
+  [[nodiscard]] std::optional<std::string> with_bare_form(const std::string& bare) const;
+  [[nodiscard]] std::optional<std::string> few_edits_from(const std::string& bare) const;
 
   Network network_;
   std::unordered_map<std::string, std::vector<VariableId>> by_folded_name_;
   std::unordered_map<std::string, std::vector<VariableId>> by_folded_caption_;
-  /// Each name and caption, without punctuation and as it is.
-  std::vector<std::pair<std::string, std::string>> bare_names_;
+  /// In the order of their bare forms.
+  std::vector<Spelling> spellings_;
 };
 
 }  // namespace fulldo::front

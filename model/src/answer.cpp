@@ -35,6 +35,19 @@ void add_to_end(Records& records, const Records& later) {
   }
 }
 
+std::size_t cells_in(const Records& records) {
+  const auto count = [&]<class Column>(const Column& cells) -> std::size_t {
+    if constexpr (std::is_same_v<Column, LogarithmsOf>) {
+      return std::get<std::vector<Quantity>>(records.fields[cells.field].cells).size();
+    } else {
+      return cells.size();
+    }
+  };
+  std::size_t total = 0;
+  for (const Field& field : records.fields) total += std::visit(count, field.cells);
+  return total;
+}
+
 }  // namespace
 
 const Field& Records::operator[](std::string_view name) const {
@@ -49,6 +62,12 @@ const Field& Records::in_group(std::string_view group, std::string_view name) co
 }
 
 const List& Answer::list(std::string_view name) const { return find_named(lists, name, "list"); }
+
+std::size_t Answer::cell_count() const {
+  std::size_t total = statuses.size() + cells_in(cases);
+  for (const List& each : lists) total += cells_in(each.rows);
+  return total;
+}
 
 void Answer::append(const Answer& later) {
   add_to_end(statuses, later.statuses);

@@ -7,6 +7,7 @@
 
 #include "circuits/support/names.hpp"
 #include "fulldo/strategy.hpp"
+#include "model/front/room.hpp"
 #include "model/src/share_out.hpp"
 
 namespace fulldo {
@@ -105,6 +106,9 @@ Answer answer_rows(const RowAnswerer& answerer, std::size_t rows, const RowSourc
         all = std::move(answer);
       }
     }
+    // The rows so far tell how large the whole will be.
+    const std::size_t cells_in_a_row = all->cell_count() / all->statuses.size();
+    room::check_table(max_memory_bytes, room::number_bytes(rows * cells_in_a_row));
   }
   return *std::move(all);
 }

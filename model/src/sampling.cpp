@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "fulldo/question.hpp"
+#include "model/src/questions/guesses.hpp"
 
 namespace fulldo {
 
 void draw_samples(const CompiledModel& model, const Query& query, const SampleOptions& options,
                   const Resources& resources,
                   const std::function<void(std::span<const State>)>& take) {
+  questions::refuse_guesses(model, {.together = options.variables}, query.batch());
   // Each chunk repeats the bottom-up pass, so chunks are large.
   constexpr std::size_t kCellsPerChunk = std::size_t{1} << 21;
   const std::size_t width = model.network().size();

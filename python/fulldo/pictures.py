@@ -30,18 +30,23 @@ class Picture:
     """A drawing. All but its `dot` source need Graphviz's program `dot` on the PATH."""
 
     dot: str = dataclasses.field(repr=False)
+    _max_memory: int = dataclasses.field(
+        default_factory=_core.default_max_memory, repr=False, compare=False
+    )
 
     def svg(self) -> str:
         """The drawing as an SVG element."""
-        return _core.lay_out(self.dot, "svg").decode()
+        return _core.lay_out(self.dot, "svg", self._max_memory).decode()
 
     def png(self) -> bytes:
         """The bytes of a PNG file."""
-        return _core.lay_out(self.dot, "png")
+        return _core.lay_out(self.dot, "png", self._max_memory)
 
     def save(self, path: FilePath) -> None:
         """Write a .dot, .svg or .png file, whole or not at all."""
-        _core.save_bytes(path, _core.lay_out(self.dot, _core.picture_format(path)))
+        _core.save_bytes(
+            path, _core.lay_out(self.dot, _core.picture_format(path), self._max_memory)
+        )
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         try:
@@ -111,11 +116,13 @@ class Pictures(Base):
             raise InputError("the structure alone shows no effects; leave out one of the two")
         query = (as_dict(outcome), as_dict(evidence), as_dict(do))
         options = (self._selected(variables), as_node_limit(max_nodes), structure)
-        return Picture(_core.draw(self._engine, *query, *options, as_threads(threads)))
+        dot = _core.draw(self._engine, *query, *options, as_threads(threads))
+        return Picture(dot, self._engine.max_memory)
 
     def draw_circuit(self, evidence: Findings | None = None, do: States | None = None) -> Picture:
         """The arithmetic circuit of a small network, with every value and derivative."""
-        return Picture(_core.draw_circuit(self._engine, as_dict(evidence), as_dict(do)))
+        dot = _core.draw_circuit(self._engine, as_dict(evidence), as_dict(do))
+        return Picture(dot, self._engine.max_memory)
 
     def report(
         self,

@@ -25,8 +25,11 @@ std::optional<NetworkFormat> format_if_named(const Name& name) {
 }
 
 ReadOptions read_options(const Name& format, bool normalize, const Name& uai_order,
-                         const Name& encoding) {
-  ReadOptions options{normalize, note, format_if_named(format), {}, encoding.value_or("")};
+                         const Name& encoding, std::uint64_t max_memory) {
+  ReadOptions options = reading_within(max_memory);
+  options.normalize = normalize;
+  options.format = format_if_named(format);
+  options.encoding = encoding.value_or("");
   if (uai_order == "agrum") options.uai_order = UaiOrder::kAgrum;
   if (uai_order == "standard") options.uai_order = UaiOrder::kStandard;
   if (uai_order && !options.uai_order) {
@@ -38,7 +41,7 @@ ReadOptions read_options(const Name& format, bool normalize, const Name& uai_ord
 Engine read(const Path& path, const Name& format, bool normalize, const Name& uai_order,
             const Name& encoding, const std::vector<Path>& with_files,
             std::optional<double> mission_time, std::uint64_t max_memory) {
-  ReadOptions options = read_options(format, normalize, uai_order, encoding);
+  ReadOptions options = read_options(format, normalize, uai_order, encoding, max_memory);
   options.with_files = with_files;
   options.mission_time = mission_time;
   return {without_gil([&] { return read_model(path, options); }), max_memory};
@@ -46,23 +49,28 @@ Engine read(const Path& path, const Name& format, bool normalize, const Name& ua
 
 Engine parse(const std::string& text, const Name& format, bool normalize, const Name& uai_order,
              std::optional<double> mission_time, std::uint64_t max_memory) {
-  ReadOptions options = read_options(format, normalize, uai_order, "utf-8");
+  ReadOptions options = read_options(format, normalize, uai_order, "utf-8", max_memory);
   options.mission_time = mission_time;
   return {{without_gil([&] { return parse_network(text, options.format, "<text>", options); })},
           max_memory};
 }
 
 void write(const Engine& engine, const Path& path, const Name& format) {
-  without_gil([&] { write_network(engine.network(), path, {format_if_named(format), note}); });
+  without_gil([&] {
+    write_network(engine.network(), path,
+                  {format_if_named(format), note, engine.max_memory_bytes()});
+  });
 }
 
 std::string print(const Engine& engine, const std::string& format) {
-  return without_gil(
-      [&] { return print_network(engine.network(), format_named(format), {.note = note}); });
+  return without_gil([&] {
+    return print_network(engine.network(), format_named(format),
+                         {.note = note, .max_memory_bytes = engine.max_memory_bytes()});
+  });
 }
 
 Engine load(const Path& path, std::uint64_t max_memory) {
-  const Circuit circuit = without_gil([&] { return Circuit::load(path); });
+  const Circuit circuit = without_gil([&] { return Circuit::load(path, max_memory); });
   return {{circuit.network(), circuit}, max_memory};
 }
 
@@ -84,8 +92,9 @@ nb::bytes to_bytes(const Engine& engine) {
 nb::dict evidence_in(const Engine& engine, const Path& path, const Name& encoding) {
   const Network& network = engine.network();
   nb::dict findings;
-  for (const auto& [variable, weights, state] :
-       without_gil([&] { return read_evidence(path, network, encoding.value_or("")); })) {
+  for (const auto& [variable, weights, state] : without_gil([&] {
+         return read_evidence(path, network, encoding.value_or(""), engine.max_memory_bytes());
+       })) {
     nb::dict likelihood;
     for (State each = 0; !state && each < std::ssize(weights); ++each) {
       likelihood[engine.name(variable, each)] = weights[static_cast<std::size_t>(each)];

@@ -34,12 +34,15 @@ Engine graph_of(const Strings& variables, const std::vector<Arc>& arcs, const St
 }
 
 Engine graph_in_file(const std::filesystem::path& path, std::uint64_t max_memory) {
-  return {without_gil([&] { return read_model(path, {.note = note, .tables_optional = true}); }),
-          max_memory};
+  ReadOptions options = reading_within(max_memory);
+  options.tables_optional = true;
+  return {without_gil([&] { return read_model(path, options); }), max_memory};
 }
 
 Engine graph_in_text(const std::string& text, std::uint64_t max_memory) {
-  const ReadOptions options{.note = note, .encoding = "utf-8", .tables_optional = true};
+  ReadOptions options = reading_within(max_memory);
+  options.encoding = "utf-8";
+  options.tables_optional = true;
   return {{without_gil([&] { return parse_network(text, std::nullopt, "<text>", options); })},
           max_memory};
 }

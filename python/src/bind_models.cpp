@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "fulldo/determined_scope.hpp"
 #include "fulldo/gate.hpp"
 #include "fulldo/named_intervals.hpp"
 #include "fulldo/policy.hpp"
@@ -92,14 +93,16 @@ Engine compile_declared(const Engine& engine, nb::handle observed, nb::handle fi
   Declarations declarations{variables_of(network, observed), assignments_of(network, fixed)};
   if (!levers.is_none()) declarations.levers = variables_of(network, levers);
   if (!targets.is_none()) declarations.targets = variables_of(network, targets);
-  const CompileOptions options{.scope = declare(network, declarations),
-                               .effort = effort,
-                               .max_memory_bytes = max_memory,
-                               .seed = seed,
-                               .max_work = engine.compiled().max_work()};
   const Call call(threads, progress);
-  const Circuit circuit =
-      without_gil([&] { return compile_with(call.resources(), network, options); });
+  const Circuit circuit = without_gil([&] {
+    return compile_with(
+        call.resources(), network,
+        {.scope = determined_scope(engine.compiled(), declarations, call.resources()),
+         .effort = effort,
+         .max_memory_bytes = max_memory,
+         .seed = seed,
+         .max_work = engine.compiled().max_work()});
+  });
   return Engine(engine.compiled()
                     .with({circuit.network(), circuit})
                     .following_policies(engine.compiled().under_policy()));

@@ -7,6 +7,7 @@
 #include "circuits/support/parallel.hpp"
 #include "fulldo/passes.hpp"
 #include "fulldo/question.hpp"
+#include "model/front/room.hpp"
 #include "python/src/bindings.hpp"
 #include "python/src/rows.hpp"
 
@@ -55,6 +56,7 @@ nb::object for_rows(Engine& engine, std::uint8_t question, nb::handle findings,
   const Rows rows(engine, findings, interventions, given);
   const Passes passes{Question{question}, variables_of(engine.network(), variables)};
   const std::size_t width = passes.width(engine.network());
+  room::check_table(engine.max_memory_bytes(), rows.size() * width * sizeof(double));
   const Array<double> out = passes.question == Question::kProbability
                                 ? Array<double>(rows.size())
                                 : Array<double>(rows.size(), width);

@@ -59,9 +59,10 @@ std::string explorer(Engine& engine, nb::handle values, nb::handle findings,
       [&] { return write_explorer(engine.compiled(), *query, options, call.resources()); });
 }
 
-nb::bytes laid_out(const std::string& dot, const std::string& format) {
+nb::bytes laid_out(const std::string& dot, const std::string& format, std::uint64_t max_memory) {
   const Call call(1);
-  const std::string picture = without_gil([&] { return lay_out(dot, format, call.resources()); });
+  const std::string picture =
+      without_gil([&] { return lay_out(dot, format, call.resources(), max_memory); });
   return nb::bytes(picture.data(), picture.size());
 }
 

@@ -2,6 +2,7 @@
 #include <cstdint>
 
 #include "fulldo/sampling.hpp"
+#include "model/front/room.hpp"
 #include "python/src/arrays.hpp"
 #include "python/src/bindings.hpp"
 #include "python/src/names.hpp"
@@ -12,6 +13,9 @@ namespace {
 nb::object sample(Engine& engine, std::size_t rows, nb::handle findings, nb::handle interventions,
                   std::uint64_t seed, std::uint64_t first_row, unsigned threads) {
   const CallQuery query(engine, findings, interventions);
+  // Saturated, since the caller may ask for any number.
+  const std::size_t cells = std::min(rows, std::size_t{1} << 40U) * engine.network().size();
+  room::check_table(engine.max_memory_bytes(), cells * sizeof(State));
   const Array<State> out(rows, engine.network().size());
   const Call call(threads);
   auto next = out.numbers().begin();

@@ -20,6 +20,12 @@ nb::handle Engine::new_text(std::size_t place, const std::string& name) const {
   return texts_[place] = nb::str(name.data(), name.size());
 }
 
+ReadOptions reading_within(std::uint64_t max_memory_bytes) {
+  return {.note = note,
+          .max_memory_bytes = max_memory_bytes,
+          .check_stop = [signals = Signals()]() mutable { signals.check(); }};
+}
+
 Call::Call(unsigned threads, nb::handle progress) : progress_(progress) {
   resources_.threads = threads;
   resources_.note = note;

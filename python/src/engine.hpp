@@ -63,6 +63,9 @@ class Engine {
   mutable nb::object first_states_;
 };
 
+/// Options under which Ctrl-C stops the reading, and its notes become warnings.
+[[nodiscard]] ReadOptions reading_within(std::uint64_t max_memory_bytes);
+
 /// The Resources of one call: Ctrl-C stops it, and its notes become warnings.
 class Call {
  public:

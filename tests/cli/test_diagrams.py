@@ -20,7 +20,36 @@ potential (Effort | Flag) { data = (0 -2); }
 potential (Catch | Weather Boat) { data = ((-40 0) (50 0)); }"""
 
 
+def repairs(weeks):
+    """Each week a machine that is seen to be worn is best mended, for 3 in place of a loss of 10."""
+    nodes = []
+    for week in range(weeks):
+        nodes.append(
+            f'<cpt id="M{week}"><state id="fine"/><state id="worn"/>'
+            + (f"<parents>M{week - 1} D{week - 1}</parents>" if week else "")
+            + f"<probabilities>{'.9 .1 .9 .1 0 1 .9 .1' if week else '.9 .1'}</probabilities></cpt>"
+            f'<decision id="D{week}"><state id="wait"/><state id="mend"/>'
+            f"<parents>M{week}</parents></decision>"
+            f'<utility id="U{week}"><parents>M{week} D{week}</parents>'
+            "<utilities>0 -3 -10 -3</utilities></utility>"
+        )
+    return f"<smile><nodes>{''.join(nodes)}</nodes></smile>"
+
+
 class Diagrams(CommandTest):
+    def test_many_decisions_and_utilities_are_answered_together(self):
+        self.write("repairs.xdsl", repairs(40))
+        answer = self.json("decide repairs.xdsl")
+        self.assert_close(answer["value"], -0.3 * 40)
+        chosen = [row for row in answer["policies"] if row["chosen"] and row["option"] == "mend"]
+        self.assertEqual(len(chosen), 40)
+        for row in chosen:
+            self.assert_close(row["probability"], 0.1)
+            self.assert_close(row["worth"], -3 - 0.3 * 39)
+        worn = self.json("sensitivity repairs.xdsl M0")["parameters"][0]
+        self.assert_close(abs(worn["derivative"]), 3)
+        self.assert_close(worn["high"] - worn["low"], 0.6)
+
     def test_a_saved_circuit_keeps_its_decisions_and_utilities(self):
         saved = ROOT / "tests/circuits/saved/v1-diagram.fdc"
         self.assert_close(self.json("decide", saved)["value"], BEST)

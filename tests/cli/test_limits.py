@@ -1,5 +1,7 @@
 """Networks and answers count against --max-memory. No test here takes the time."""
 
+import os
+import sys
 import unittest
 from itertools import pairwise
 
@@ -27,6 +29,25 @@ class Answers(CommandTest):
         line = f"prob {self.write('star.bif', star(8000))} -e c0=rare"
         self.refuses(f"{line} {LIMIT}", "8001 variables", "raise --max-memory")
         self.assert_close(self.json(f"{line} --max-memory 64M")["probability"], 0.015)
+
+    def test_reading_and_writing_need_room_too(self):
+        self.write("chain.bif", chain(1000))
+        self.call("compile chain.bif -o chain.fdc")
+        for line, work in (
+            ("dsep chain.bif A Y --max-memory 1M", "reading the file"),
+            ("info chain.fdc --max-memory 1M", "opening the circuit"),
+            ("convert chain.bif -o chain.net --max-memory 30M", "writing the network"),
+        ):
+            self.refuses(line, f"{work} needs more than", "raise --max-memory")
+        self.call("convert chain.fdc -o chain.net --max-memory 64M")
+
+    def test_graphviz_is_ended_when_it_passes_the_limit(self):
+        script = f"#!{sys.executable}\nimport time\nheld = b'x' * 2**26\ntime.sleep(100)\n"
+        (self.folder / self.write("dot", script)).chmod(0o755)
+        stand_in = {**os.environ, "PATH": str(self.folder)}
+        done = self.call(f"draw sprinkler.bif -o out.svg {LIMIT}", env=stand_in, status=1)
+        self.assertIn("laying out the picture needs more than", done.stderr)
+        self.assertNotIn("out.svg", self.files())
 
     def test_a_joint_table_needs_more_room_than_its_json(self):
         self.write("star.bif", star(30))

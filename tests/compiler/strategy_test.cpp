@@ -199,9 +199,8 @@ StrategyOptions random_options(Random& random, const Network& diagram) {
   return options;
 }
 
-void require_situations(const Network& diagram, const Worlds& worlds, const Strategy& strategy,
-                        const StrategyOptions& options) {
-  const std::vector<std::vector<Situation>> lists = situations(diagram, strategy, options);
+void require_situations(const Worlds& worlds, const Strategy& strategy,
+                        const std::vector<std::vector<Situation>>& lists) {
   const Real evidence = worlds.mass_and_value(strategy.rules).first;
   for (std::size_t i = 0; i < lists.size(); ++i) {
     const DecisionRule& rule = strategy.rules[i];
@@ -258,14 +257,20 @@ TEST_CASE("the best strategy is worth the most of all strategies") {
     const Strategy strategy = compiler::best_strategy(diagram, options, thresholds);
     REQUIRE(strategy.is_optimal());
     require_same_value(strategy.value, worlds.mass_and_value(strategy.rules).second);
-    require_situations(diagram, worlds, strategy, options);
+    require_situations(worlds, strategy, situations(diagram, strategy, options));
+    thresholds.solving = {.most_listed_one_by_one = 0, .share_for_listing_together = 1e9};
+    require_situations(worlds, strategy,
+                       compiler::situations(diagram, strategy, options, thresholds));
     if (const std::optional<Real> best = worlds.best_value(knowing_all(diagram, strategy))) {
       require_same_value(strategy.value, *best);
       ++enumerated;
     }
 
     options.effort = 0;
-    const Strategy hasty = best_strategy(diagram, options);
+    // With no work at all, even the first round of responses is cut short.
+    thresholds.solving = {.max_terms =
+                              seed % 2 == 0 ? 0 : compiler::Thresholds().solving.max_terms};
+    const Strategy hasty = compiler::best_strategy(diagram, options, thresholds);
     require_same_value(hasty.value, worlds.mass_and_value(hasty.rules).second);
     require_same_value(std::clamp(strategy.value, hasty.value, hasty.bound), strategy.value);
     needed_a_search += hasty.is_optimal() ? 0 : 1;

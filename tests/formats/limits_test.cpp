@@ -10,7 +10,10 @@ namespace {
 using enum NetworkFormat;
 
 void check_too_large(const std::string& text, NetworkFormat format, const std::string& message) {
-  check_error([&] { (void)parse_network(text, format); }, Errc::kTooLarge, message);
+  // So that the fixed limits come first, on any machine.
+  const ReadOptions options{.max_memory_bytes = std::uint64_t{1} << 40U};
+  check_error([&] { (void)parse_network(text, format, "<text>", options); }, Errc::kTooLarge,
+              message);
 }
 
 std::string repeated(const std::string& text, std::size_t times) {
@@ -47,6 +50,70 @@ TEST_CASE("counts past a limit are refused") {
   check_too_large(repeated(" 1000000", 21).insert(0, "BAYES 21"), kUai, "20000000 states");
   check_too_large("bnet n { node A { numstates = 9999999999; }; };", kDne, "states in 'A'");
   check_too_large("node A { type : discrete [9999999999]; }", kDsc, "states in 'A'");
+}
+
+TEST_CASE("rows with * may not fill a table without end") {
+  const auto starred = [](std::size_t times) {
+    return replaced(wide_bif(1, 1), "(1 0) { default 1 0; }",
+                    "(1 0) {" + repeated("(*) 1 0;", times) + "}");
+  };
+  CHECK(parse_network(starred(100), kBif).parameter_count() == 6);
+  check_too_large(starred(101), kBif, "more than 100 times over");
+}
+
+std::string numbered(const std::string& pattern, std::size_t count) {
+  std::string all;
+  for (std::size_t i = 0; i < count; ++i) all += replaced(pattern, "#", std::to_string(i));
+  return all;
+}
+
+TEST_CASE("reading stays within the memory limit") {
+  const std::string events = numbered("<define-basic-event name='e#'/>", 25'000);
+  const std::string text = GENERATE_REF(
+      wide_bif(21, 1), std::string("BAYES 1 400000 1 1 0 400000 1 ") + repeated("0 ", 399'999),
+      numbered("node v# { states = (a b); }", 15'000).insert(0, "net { }"),
+      "bnet n { node A { states = (a); junk = 1; statetitles = (" + repeated(",", 300'000) +
+          "); }; };",
+      "<smile><nodes><cpt id='A'><state id='a'/></cpt></nodes>" + repeated("<x/>", 300'000) +
+          "</smile>",
+      "<opsa-mef>" + events + "</opsa-mef>", "digraph {" + numbered("v#;", 25'000) + "}",
+      "from,to\n" + numbered("hub,v#\n", 25'000));
+  CAPTURE(text.substr(0, 20));
+  const auto read = [&](std::uint64_t limit) {
+    (void)parse_network(text, {}, "<text>", {.tables_optional = true, .max_memory_bytes = limit});
+  };
+  check_error([&] { read(1U << 20U); }, Errc::kTooLarge, "reading the file needs more than");
+  read(100U << 20U);
+}
+
+TEST_CASE("a text past the memory limit is refused, plain or gzipped") {
+  const ScratchFolder folder;
+  const std::string text = contents(fixture("garden.bif")) + std::string(20U << 20U, ' ');
+  for (const auto& path : {folder.write("a.bif", text), folder.write("a.gz", bytes::gzip(text))}) {
+    check_error([&] { (void)read_network(path, {.max_memory_bytes = 1U << 20U}); }, Errc::kTooLarge,
+                "the memory limit is 1 MiB");
+    check_same(read_network(path, {.max_memory_bytes = 64U << 20U}), garden());
+  }
+}
+
+TEST_CASE("writing stays within the memory limit") {
+  const Network network = parse_network(wide_bif(17, 1), kBif);
+  const auto print = [&](NetworkFormat format, std::uint64_t limit) {
+    (void)print_network(network, format,
+                        {.note = [](const std::string&) {}, .max_memory_bytes = limit});
+  };
+  print(kNet, 1U << 20U);
+  // BIF labels each row.
+  check_error([&] { print(kBif, 1U << 20U); }, Errc::kTooLarge, "writing the network needs");
+}
+
+TEST_CASE("the caller can stop a long read") {
+  struct Stop {};
+  const ReadOptions options{.check_stop = [] { throw Stop(); }};
+  const std::string garden_text = contents(fixture("garden.bif"));
+  check_same(parse_network(garden_text, kBif, "<text>", options), garden());
+  const std::string long_text = garden_text + "network n {" + repeated("a;", 200'000) + "}";
+  CHECK_THROWS_AS(parse_network(long_text, kBif, "<text>", options), Stop);
 }
 
 TEST_CASE("deep nesting is refused") {

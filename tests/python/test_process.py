@@ -48,6 +48,30 @@ def test_ctrl_c_stops_a_batch_and_the_circuit_goes_on(slow):
     assert np.array_equal(circuit.marginals(rows[:1], variables="0,0"), before)
 
 
+def test_a_signal_is_handled_while_a_file_is_read(tmp_path):
+    """Only a handler that runs inside the read can keep it from finding the fault at the end."""
+    path = tmp_path / "long.bif"
+    path.write_text("network n {" + "a;" * 20_000_000)
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt) as caught:
+            signal.setitimer(signal.ITIMER_REAL, 0.02)
+            fulldo.read(path)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+    assert caught.value.__context__ is None
+
+
+def test_a_table_of_answers_counts_against_the_memory_limit():
+    network = fulldo.read(oracle.grid(4), max_memory="4M")
+    rows = np.full((200_000, 16), -1, np.int32)
+    for ask in (network.marginals, network.mpe, lambda rows: network.sample(2 * len(rows))):
+        with pytest.raises(fulldo.TooLargeError, match="fewer rows at a time"):
+            ask(rows)
+        assert len(ask(rows[:100])) >= 100
+
+
 def test_ctrl_c_stops_a_compile():
     network = oracle.grid(18)
     with interrupted():

@@ -51,6 +51,9 @@ struct CircuitContents;
 class Circuit {
  public:
   [[nodiscard]] static Circuit load(const std::filesystem::path& path);
+  /// Also throws Error, before it is allocated, for a circuit that needs more memory than that.
+  [[nodiscard]] static Circuit load(const std::filesystem::path& path,
+                                    std::uint64_t max_memory_bytes);
   [[nodiscard]] static Circuit copy_of(std::span<const std::byte> image);
   /// Uses `image` in place, such as a mapped file. It must be 8-byte aligned, and stay alive and
   /// unchanged while `owner` is held.

@@ -1,8 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace fulldo {
+
+/// Half of the memory that this process can have.
+[[nodiscard]] std::uint64_t default_max_memory_bytes();
 
 // Input past one of these limits is refused with Errc::kTooLarge, before it is allocated.
 

@@ -6,13 +6,11 @@
 #include <string_view>
 
 #include "fulldo/circuit.hpp"
+#include "fulldo/limits.hpp"
 #include "fulldo/network.hpp"
 #include "fulldo/scope.hpp"
 
 namespace fulldo {
-
-/// Half of the memory that this process can have.
-[[nodiscard]] std::uint64_t default_max_memory_bytes();
 
 /// Multiply-adds, which take one core some minutes.
 constexpr double kDefaultMaxWork = 1e12;

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "fulldo/limits.hpp"
 #include "fulldo/network.hpp"
 
 namespace fulldo {
@@ -19,10 +21,10 @@ struct FileFinding {
 };
 
 /// Reads a UAI `.evid` file, an Ace or SamIam `.inst` file, or a JSON object; plain or gzipped.
-/// Gives one finding for each variable that the file names, in the file's order. `encoding` is as
-/// in ReadOptions. Throws Error with the place, the cause and the remedy.
-[[nodiscard]] std::vector<FileFinding> read_evidence(const std::filesystem::path& path,
-                                                     const Network& network,
-                                                     const std::string& encoding = {});
+/// Gives one finding for each variable that the file names, in the file's order. The last two are
+/// as in ReadOptions. Throws Error with the place, the cause and the remedy.
+[[nodiscard]] std::vector<FileFinding> read_evidence(
+    const std::filesystem::path& path, const Network& network, const std::string& encoding = {},
+    std::uint64_t max_memory_bytes = default_max_memory_bytes());
 
 }  // namespace fulldo

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fulldo/limits.hpp"
 #include "fulldo/network.hpp"
 
 namespace fulldo {
@@ -44,6 +45,10 @@ struct ReadOptions {
   /// its laws are read. Without a value they are read at kDefaultMissionTime, with a note.
   std::vector<std::filesystem::path> with_files;
   std::optional<double> mission_time;
+  /// Reading stops as soon as the text and the network are seen to need more.
+  std::uint64_t max_memory_bytes = default_max_memory_bytes();
+  /// Called often while a large file is read. It may throw to stop the work.
+  std::function<void()> check_stop;
 };
 
 /// Takes "bif", "xmlbif", "xdsl", "net", "dne", "dsc", "uai" or "opsa", and throws Error for any
@@ -70,6 +75,8 @@ struct WriteOptions {
   /// Receives each change that the format forces, such as a renaming. Without a receiver, a name
   /// that the format cannot hold is an error.
   std::function<void(const std::string&)> note;
+  /// A network whose text would need more is refused before any is written.
+  std::uint64_t max_memory_bytes = default_max_memory_bytes();
 };
 
 /// Writes BIF, XMLBIF, XDSL, NET or UAI, whole or not at all, and gzipped if `path` ends in ".gz".

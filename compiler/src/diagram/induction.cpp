@@ -17,6 +17,7 @@
 #include "circuits/support/assert.hpp"
 #include "circuits/support/number_text.hpp"
 #include "compiler/src/diagram/buckets.hpp"
+#include "compiler/src/diagram/outsides.hpp"
 #include "compiler/src/plan/elimination.hpp"
 #include "fulldo/error.hpp"
 
@@ -24,15 +25,21 @@ namespace fulldo::solving {
 
 namespace {
 
-/// The problem's tables that bear on a utility, a finding or an open choice.
-Bucket input_tables(const Problem& problem, Outlook outlook, Wanted wanted, TableProgram& program) {
+struct Inputs : Bucket {
+  /// For each choice that follows a policy, that table's place among the chances.
+  Variables policies;
+};
+
+/// The problem's tables that bear on a utility, a finding or a choice that is asked about.
+Inputs input_tables(const Problem& problem, Outlook outlook, Wanted wanted, TableProgram& program) {
   const auto family_table = [&](std::span<const double> entries, std::uint32_t variable) {
     const std::span<const std::uint32_t> parents = problem.parents(variable);
     Variables family(parents.begin(), parents.end());
     family.push_back(variable);
     return program.input(entries, family, problem.pinned);
   };
-  Bucket inputs;
+  Inputs inputs;
+  inputs.policies.resize(problem.choices.size());
   std::vector<bool> is_needed = problem.has_finding;
   for (const Gain& gain : problem.gains) {
     inputs.gains.push_back(program.input(gain.values, gain.parents, problem.pinned));
@@ -47,6 +54,9 @@ Bucket input_tables(const Problem& problem, Outlook outlook, Wanted wanted, Tabl
     const bool has_bars = !choice.barred.empty() && wanted == Wanted::kValue;
     inputs.gains.push_back(has_bars ? family_table(choice.barred, choice.variable) : none);
   }
+  if (wanted == Wanted::kAllSituations) {
+    for (const Choice& choice : problem.choices) is_needed[choice.variable] = true;
+  }
   problem.add_ancestors(is_needed);
 
   const ir::Factors& factors = problem.factors;
@@ -55,6 +65,7 @@ Bucket input_tables(const Problem& problem, Outlook outlook, Wanted wanted, Tabl
         !problem.is_forced[v] && factors.cardinality[v] > 1 && !outlook.open_number(problem, v);
     if (!is_needed[v] || !has_table) continue;
     const std::optional<std::uint32_t> choice = problem.choice_of[v];
+    if (choice) inputs.policies[*choice] = static_cast<std::uint32_t>(inputs.chances.size());
     const std::span<const double> entries =
         choice ? problem.choices[*choice].policy
                : std::span(factors.theta).subspan(factors.table_offset[v], factors.table_size[v]);
@@ -65,6 +76,14 @@ Bucket input_tables(const Problem& problem, Outlook outlook, Wanted wanted, Tabl
     inputs.chances.push_back({program.input(weights, {&variable, 1}, problem.pinned), 0, true});
   }
   return inputs;
+}
+
+std::vector<Potential> potentials_of(const Bucket& inputs) {
+  std::vector<Potential> potentials;
+  potentials.reserve(inputs.chances.size() + inputs.gains.size());
+  for (const Chance& chance : inputs.chances) potentials.push_back({.chance = chance.table});
+  for (const Table& gain : inputs.gains) potentials.push_back({.gain = gain});
+  return potentials;
 }
 
 compiler::Contraction contraction_of(const Problem& problem, const Bucket& inputs) {
@@ -138,14 +157,19 @@ class Induction::Writer {
 
     Bucket rest = buckets_.take_all();
     keep_value(std::move(rest.gains), choice.sees);
-    const Table joint = buckets_.product(std::move(rest.chances)).table;
-    Table evidence = joint;
-    for (const std::uint32_t seen : buckets_.variables_of(joint, joint)) {
-      evidence = buckets_.combine(Arithmetic::kSumOfProducts, evidence, TableProgram::one(), seen);
-    }
-    induction_.probabilities_ =
-        program_.keep(program_.combine(Arithmetic::kQuotient, joint, evidence, choice.sees));
-    keep_whether_possible(evidence);
+    options.other_utility = induction_.value_;
+    keep_probabilities(options, buckets_.product(std::move(rest.chances)).table);
+  }
+
+  /// `outside` is the product of every table but the choice's policy.
+  void keep_situations(Options& options, const Choice& choice, Potential outside) {
+    options.given = choice.sees;
+    keep_worth(options, choice.variable, outside.gain, TableProgram::zero());
+    keep_value({}, choice.sees);
+    options.other_utility = induction_.value_;
+    // What a choice sees does not depend on it.
+    outside.chance.drop(choice.variable);
+    keep_probabilities(options, outside.chance);
   }
 
  private:
@@ -183,6 +207,16 @@ class Induction::Writer {
         program_.keep(program_.combine(Arithmetic::kQuotient, joint, joint, options.given));
   }
 
+  void keep_probabilities(Options& options, const Table& joint) {
+    Table evidence = joint;
+    for (const std::uint32_t seen : buckets_.variables_of(joint, joint)) {
+      evidence = buckets_.combine(Arithmetic::kSumOfProducts, evidence, TableProgram::one(), seen);
+    }
+    options.probabilities =
+        program_.keep(program_.combine(Arithmetic::kQuotient, joint, evidence, options.given));
+    keep_whether_possible(evidence);
+  }
+
   void keep_value(std::vector<Table> gains, const Variables& axes) {
     induction_.value_ = program_.keep(program_.combine(
         Arithmetic::kMaximumOfSums, buckets_.total(std::move(gains)), TableProgram::zero(), axes));
@@ -201,13 +235,24 @@ class Induction::Writer {
 
 void Induction::write(Outlook outlook, Wanted wanted, std::size_t attempt, Random& random) {
   const Problem& problem = *problem_;
-  Bucket inputs = input_tables(problem, outlook, wanted, program_);
+  Inputs inputs = input_tables(problem, outlook, wanted, program_);
   const Variables stages = outlook.stages(problem);
   const compiler::EliminationOrder order = compiler::greedy_order(
       contraction_of(problem, inputs), compiler::options_for_attempt(attempt, random, stages));
+  writing_terms_ = order.work;
   is_complete_ = order.is_complete;
   if (!is_complete_) return;
 
+  if (wanted == Wanted::kAllSituations) {
+    const std::vector<Potential> outsides =
+        write_outsides(problem, program_, potentials_of(inputs), inputs.policies, order.variables);
+    options_.resize(outsides.size());
+    Writer writer(*this, {}, order.variables);
+    for (std::size_t i = 0; i < outsides.size(); ++i) {
+      writer.keep_situations(options_[i], problem.choices[i], outsides[i]);
+    }
+    return;
+  }
   options_.resize(outlook.end_open - outlook.first_open);
   Writer writer(*this, std::move(inputs), order.variables);
   for (const std::uint32_t variable : order.variables) {
@@ -227,15 +272,21 @@ Induction::Induction(const Problem& problem, Outlook outlook, Wanted wanted) : I
   FULLDO_ASSERT(wanted != Wanted::kSituations || outlook.end_open == outlook.first_open + 1);
   const compiler::Thresholds::Solving& thresholds = problem.thresholds.solving;
   Random random(0);
-  write(outlook, wanted, 0, random);
+  const auto write_counted = [&](Induction& induction, std::size_t attempt) {
+    induction.write(outlook, wanted, attempt, random);
+    return induction.writing_terms_ +
+           thresholds.terms_to_write_a_step * static_cast<double>(induction.program_.step_count());
+  };
+  double writing = write_counted(*this, 0);
   for (std::size_t attempt = 1;
        is_complete_ && attempt < thresholds.max_orders &&
        terms() > thresholds.terms_worth_an_order * static_cast<double>(attempt);
        ++attempt) {
     Induction other(problem);
-    other.write(outlook, wanted, attempt, random);
+    writing += write_counted(other, attempt);
     if (other.terms() < terms()) *this = std::move(other);
   }
+  writing_terms_ = writing;
 }
 
 double Induction::terms() const {

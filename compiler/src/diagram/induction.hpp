@@ -16,6 +16,7 @@ enum class Wanted : std::uint8_t {
   kValue,
   kValueAndOptions,  ///< For each open choice, what its options add.
   kSituations,       ///< For the only open choice, the probability and worth of what it sees.
+  kAllSituations,    ///< With no open choice, the same for each one as if it alone were open.
 };
 
 /// Backward induction for one outlook. It can be run again after the problem's policies and bars
@@ -27,6 +28,8 @@ class Induction {
 
   /// Of one run, with its overhead. Infinite if no table could hold what some variable bears on.
   [[nodiscard]] double terms() const;
+  /// What writing it took, in the same units.
+  [[nodiscard]] double writing_terms() const { return writing_terms_; }
   /// The memory that it takes during a run, and about what it holds on to after one.
   [[nodiscard]] double peak_bytes() const;
   [[nodiscard]] double held_bytes() const { return program_.held_bytes(); }
@@ -49,21 +52,25 @@ class Induction {
     return program_.result(options_[open].is_possible);
   }
 
-  /// If situations are wanted, given(0) is what the choice sees. For each setting of that, these
-  /// have its probability, and the expected utility that options(0) leaves out.
-  [[nodiscard]] std::span<const double> probabilities() const {
-    return program_.result(probabilities_);
+  /// If situations are wanted, given() is what the choice sees. For each setting of that, these
+  /// have its probability, and the expected utility that options() leaves out.
+  [[nodiscard]] std::span<const double> probabilities(std::uint32_t open = 0) const {
+    return program_.result(options_[open].probabilities);
   }
-  [[nodiscard]] std::span<const double> other_utility() const { return program_.result(value_); }
+  [[nodiscard]] std::span<const double> other_utility(std::uint32_t open = 0) const {
+    return program_.result(options_[open].other_utility);
+  }
 
  private:
   class Writer;
 
-  /// With the numbers of two of the program's results.
+  /// With the numbers of the program's results.
   struct Options {
     Variables given;
     std::size_t worth = 0;
     std::size_t is_possible = 0;
+    std::size_t probabilities = 0;
+    std::size_t other_utility = 0;
   };
 
   explicit Induction(const Problem& problem)
@@ -77,7 +84,7 @@ class Induction {
   bool is_complete_ = true;
   std::size_t is_possible_ = 0;
   std::size_t value_ = 0;
-  std::size_t probabilities_ = 0;
+  double writing_terms_ = 0;
   std::vector<Options> options_;
 };
 

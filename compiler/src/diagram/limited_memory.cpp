@@ -66,8 +66,15 @@ class PolicySearch {
     if (terms_ > reported_ + kTermsBetweenSearchReports) report();
   }
 
-  /// Writing an induction takes far longer than its terms say.
+  /// Writing an induction takes far longer than running it, so even a quick search may spend the
+  /// whole limit on that.
+  [[nodiscard]] bool is_out_of_work() const {
+    return terms_ > max_terms_ || terms_ + writing_terms_ > problem_.thresholds.solving.max_terms *
+                                                                problem_.options.effort;
+  }
+
   void count_as_held(const Induction& written) {
+    writing_terms_ += written.writing_terms();
     held_bytes_ += written.held_bytes();
     report();
   }
@@ -76,7 +83,7 @@ class PolicySearch {
     reported_ = terms_;
     if (!problem_.options.progress) return;
     problem_.options.progress("searching for the best strategy",
-                              std::min(terms_ / max_terms_, 1.0));
+                              std::min((terms_ + writing_terms_) / max_terms_, 1.0));
   }
 
   /// Each induction spans the whole diagram, so one for every choice may not fit. Only while none
@@ -100,39 +107,60 @@ class PolicySearch {
     return *induction;
   }
 
-  /// Gives a choice its best policy against the others, and returns the value. A row changes only
-  /// for a gain, so one that cannot arise keeps the option that was best when it last could.
+  /// Gives a choice its best policy against the others, and returns the value.
   double respond(std::uint32_t number, bool& has_changed) {
-    const Induction& induction = situations_of(number);
-    Choice& choice = problem_.choices[number];
-    const std::span<const double> worth = induction.options(0);
-    const BestOptions best(problem_, choice.sees, worth, induction.probabilities());
-    const std::size_t rows = induction.probabilities().size();
+    return take_best(problem_.choices[number], situations_of(number), 0, has_changed);
+  }
+
+  /// Lets the first choices all respond to the present policies, and returns the value. That can
+  /// be worse than taking turns, but needs only one induction.
+  double respond_at_once(std::uint32_t count) {
+    Induction all(problem_, {}, Wanted::kAllSituations);
+    all.run();
+    bool has_changed = false;
+    for (std::uint32_t i = 0; i < count; ++i) take_best(problem_.choices[i], all, i, has_changed);
+    return respond(0, has_changed);
+  }
+
+  /// From the results for the induction's choice `open`. A row changes only for a gain, so one that
+  /// cannot arise keeps the option that was best when it last could.
+  double take_best(Choice& choice, const Induction& induction, std::uint32_t open,
+                   bool& has_changed) const {
+    const std::span<const double> worth = induction.options(open);
+    const BestOptions best(problem_, choice.sees, worth, induction.probabilities(open));
+    const std::size_t rows = induction.probabilities(open).size();
     const std::size_t options = choice.options;
     double value = 0;
     for (std::size_t row = 0; row < rows; ++row) {
       const std::span<const double> chances =
           std::span(choice.policy).subspan(row * options, options);
       auto option = static_cast<std::size_t>(std::ranges::find(chances, 1.0) - chances.begin());
-      const double probability = induction.probabilities()[row];
+      const double probability = induction.probabilities(open)[row];
       if (option == options || !best.is_best(option, row)) {
         option = static_cast<std::size_t>(best.first_best(row));
         choice.choose(row, option);
         has_changed = true;
       }
-      value += probability * (worth[option * rows + row] + induction.other_utility()[row]);
+      value += probability * (worth[option * rows + row] + induction.other_utility(open)[row]);
     }
     return value;
   }
 
   void improve_in_turn() {
+    const double most_writing =
+        problem_.thresholds.solving.max_terms * std::max(problem_.options.effort, 1.0);
     for (std::size_t round = 0;; ++round) {
       bool has_changed = false;
       double value = 0;
-      for (std::uint32_t number = count_; number-- > 0;) value = respond(number, has_changed);
+      for (std::uint32_t number = count_; number-- > 0;) {
+        value = respond(number, has_changed);
+        // A round takes time with the square of the choices, so it too must be cut short.
+        if (writing_terms_ <= most_writing) continue;
+        return keep_as_best(best_.empty() ? respond_at_once(number) : value);
+      }
       const bool has_gained = round == 0 || beats_best(value);
       keep_as_best(value);
-      if (!has_changed || !has_gained || terms_ > max_terms_) return;
+      if (!has_changed || !has_gained || is_out_of_work()) return;
     }
   }
 
@@ -171,6 +199,8 @@ class PolicySearch {
     Induction induction(problem_, outlook, Wanted::kValue);
     for (outlook.horizon = count_ - number; !is_affordable(induction) && outlook.horizon > 0;) {
       outlook.horizon = outlook.horizon * 2 / 3;
+      writing_terms_ += induction.writing_terms();
+      report();
       induction = Induction(problem_, outlook, Wanted::kValue);
     }
     return induction;
@@ -208,7 +238,7 @@ class PolicySearch {
 
   void search_rows(std::uint32_t number, std::span<const std::size_t> rows, double bound,
                    std::size_t depth) {
-    if (terms_ > max_terms_ || depth > kMaxDepth) {
+    if (is_out_of_work() || depth > kMaxDepth) {
       unexplored_ = std::max(unexplored_, bound);
       return;
     }
@@ -240,6 +270,7 @@ class PolicySearch {
   double bound_terms_;
   double max_terms_;
   double terms_ = 0;
+  double writing_terms_ = 0;
   double reported_ = 0;
   double held_bytes_ = 0;
   /// The smallest size of any but 0, which sets the tolerance where a value is near 0.

@@ -1,5 +1,6 @@
 // What each decision meets under a strategy. Each takes an induction of its own, in which it is the
-// only open choice.
+// only open choice. Those take time with the square of their number, so many decisions share one
+// pair of passes instead, unless that makes their tables much larger.
 
 #include <algorithm>
 #include <optional>
@@ -8,6 +9,7 @@
 #include "circuits/support/number_text.hpp"
 #include "compiler/src/diagram/induction.hpp"
 #include "compiler/src/diagram/rules.hpp"
+#include "compiler/src/with_thresholds.hpp"
 #include "fulldo/strategy.hpp"
 
 namespace fulldo::solving {
@@ -77,39 +79,63 @@ void follow_all_but(Problem& problem, const Strategy& strategy, const DecisionRu
   }
 }
 
-/// Adds the list's memory to `listed_bytes`, which must stay within the limit.
-std::vector<Situation> situations_of(const Problem& problem, std::uint32_t number,
-                                     const DecisionRule& rule, double& listed_bytes) {
-  Induction induction(problem, {number, number + 1}, Wanted::kSituations);
-  induction.run();
-  const Choice& choice = problem.choices[number];
+/// The induction for all the choices, already run, if it is the quicker way and fits.
+std::optional<Induction> for_all_at_once(Problem& problem, const Strategy& strategy) {
+  const compiler::Thresholds::Solving& thresholds = problem.thresholds.solving;
+  if (problem.choices.size() <= thresholds.most_listed_one_by_one) return std::nullopt;
+  const auto is_open = [&](const DecisionRule& rule) {
+    return problem.choice_of[index(rule.decision)].has_value();
+  };
+  // The first choice leaves the others their shortest rules.
+  follow_all_but(problem, strategy, *std::ranges::find_if(strategy.rules, is_open));
+  const double one_by_one = static_cast<double>(problem.choices.size()) *
+                            Induction(problem, {0, 1}, Wanted::kSituations).terms();
+  for (const DecisionRule& rule : strategy.rules) {
+    if (is_open(rule)) follow(problem, rule);
+  }
+  Induction all(problem, {}, Wanted::kAllSituations);
+  // Improbable findings take numbers of twice the size.
+  if (!(all.terms() < thresholds.share_for_listing_together * one_by_one) ||
+      2 * all.peak_bytes() > static_cast<double>(problem.options.max_memory_bytes)) {
+    return std::nullopt;
+  }
+  all.run();
+  return all;
+}
+
+/// From the results for the induction's choice `open`. Adds the list's memory to `held_bytes`,
+/// which must stay within the limit.
+std::vector<Situation> situations_of(const Problem& problem, const DecisionRule& rule,
+                                     const Induction& induction, std::uint32_t open,
+                                     double& held_bytes) {
+  const Choice& choice = problem.choices[problem.choice_of[index(rule.decision)].value()];
   const std::size_t rows = rule.choices.size();
   const std::size_t count =
-      rows - static_cast<std::size_t>(std::ranges::count(induction.probabilities(), 0.0));
+      rows - static_cast<std::size_t>(std::ranges::count(induction.probabilities(open), 0.0));
   constexpr std::size_t kOverheadOfTwoLists = 32;
-  listed_bytes +=
+  held_bytes +=
       static_cast<double>(count) *
       static_cast<double>(sizeof(Situation) + kOverheadOfTwoLists +
                           choice.sees.size() * sizeof(State) + choice.options * sizeof(double));
-  const double bytes = listed_bytes + induction.held_bytes();
-  if (bytes > static_cast<double>(problem.options.max_memory_bytes)) {
-    problem.refuse_memory("at least " + describe_bytes(bytes));
+  if (held_bytes > static_cast<double>(problem.options.max_memory_bytes)) {
+    problem.refuse_memory("at least " + describe_bytes(held_bytes));
   }
 
   std::vector<Situation> list;
   list.reserve(count);
   for (std::size_t row = 0; row < rows; ++row) {
-    if (induction.probabilities()[row] == 0) continue;
-    Situation& situation = list.emplace_back(Situation{
-        std::vector<State>(choice.sees.size()), induction.probabilities()[row], rule.choices[row]});
+    if (induction.probabilities(open)[row] == 0) continue;
+    Situation& situation =
+        list.emplace_back(Situation{std::vector<State>(choice.sees.size()),
+                                    induction.probabilities(open)[row], rule.choices[row]});
     for (std::size_t i = choice.sees.size(), rest = row; i-- > 0;) {
       const std::size_t states = problem.factors.cardinality[choice.sees[i]];
       situation.states[i] = static_cast<State>(rest % states);
       rest /= states;
     }
     for (std::size_t option = 0; option < choice.options; ++option) {
-      situation.worth.push_back(induction.options(0)[option * rows + row] +
-                                induction.other_utility()[row]);
+      situation.worth.push_back(induction.options(open)[option * rows + row] +
+                                induction.other_utility(open)[row]);
     }
   }
   return list;
@@ -120,26 +146,43 @@ std::vector<Situation> situations_of(const Problem& problem, std::uint32_t numbe
 
 namespace fulldo {
 
-std::vector<std::vector<Situation>> situations(const Network& diagram, const Strategy& strategy,
-                                               const StrategyOptions& options) {
+std::vector<std::vector<Situation>> compiler::situations(const Network& diagram,
+                                                         const Strategy& strategy,
+                                                         const StrategyOptions& options,
+                                                         const Thresholds& thresholds) {
+  using solving::Induction;
   solving::check_rules(diagram, strategy);
   const FloatGuard guard;
   const Network drawn = unsolved(diagram);
-  const compiler::Thresholds thresholds;
   solving::Problem problem(drawn, options, thresholds);
+  const std::optional<Induction> all = solving::for_all_at_once(problem, strategy);
   std::vector<std::vector<Situation>> lists;
-  double listed_bytes = 0;
+  double held_bytes = all ? all->held_bytes() : 0;
   for (const DecisionRule& rule : strategy.rules) {
     if (options.progress) {
       options.progress("listing situations", static_cast<double>(lists.size()) /
                                                  static_cast<double>(strategy.rules.size()));
     }
     const std::optional<std::uint32_t> number = problem.choice_of[index(rule.decision)];
-    if (number) solving::follow_all_but(problem, strategy, rule);
-    lists.push_back(number ? solving::situations_of(problem, *number, rule, listed_bytes)
-                           : std::vector<Situation>());
+    if (!number) {
+      lists.emplace_back();
+    } else if (all) {
+      lists.push_back(solving::situations_of(problem, rule, *all, *number, held_bytes));
+    } else {
+      solving::follow_all_but(problem, strategy, rule);
+      Induction own(problem, {*number, *number + 1}, solving::Wanted::kSituations);
+      own.run();
+      held_bytes += own.held_bytes();
+      lists.push_back(solving::situations_of(problem, rule, own, 0, held_bytes));
+      held_bytes -= own.held_bytes();
+    }
   }
   return lists;
+}
+
+std::vector<std::vector<Situation>> situations(const Network& diagram, const Strategy& strategy,
+                                               const StrategyOptions& options) {
+  return compiler::situations(diagram, strategy, options, {});
 }
 
 }  // namespace fulldo

@@ -98,7 +98,7 @@ class BifReader {
           tokens_.next_is(';')) {
         tokens_.fail_expected(what);
       }
-      list.push_back(tokens_.next());
+      tokens_.append_to(list, tokens_.next());
     }
     return list;
   }

@@ -12,6 +12,7 @@ Fields::Fields(Tokenizer& tokens, std::span<const std::string_view> essential) {
   while (!tokens.accept('}')) {
     if (tokens.accept(';')) continue;
     const Token name = tokens.name("the name of a field, or '}'");
+    tokens.source().hold(name.at, kBytesForAField);
     if (!tokens.accept('=')) {
       skip_heading(tokens, name);
       blocks_.push_back({name.text, tokens});
@@ -57,9 +58,9 @@ std::vector<Token> Fields::entries(std::string_view name) const {
   bool is_filled = false;
   while (tokens && !tokens->at_end_of_list()) {
     if (tokens->accept(',')) {
-      if (!std::exchange(is_filled, false)) list.push_back({"", tokens->position()});
+      if (!std::exchange(is_filled, false)) tokens->append_to(list, {"", tokens->position()});
     } else if (!tokens->accept('(') && !tokens->accept(')')) {
-      list.push_back(tokens->name("a name, or ';' to end " + quote(name)));
+      tokens->append_to(list, tokens->name("a name, or ';' to end " + quote(name)));
       is_filled = true;
     }
   }

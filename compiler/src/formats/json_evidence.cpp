@@ -149,6 +149,10 @@ class JsonReader final : public nlohmann::json::json_sax_t {
 
 }  // namespace
 
-void read_json_evidence(FindingList& findings) { JsonReader(findings).read(); }
+void read_json_evidence(FindingList& findings) {
+  // The stream copies a copy.
+  findings.source().borrow(0, 2 * findings.source().text().size());
+  JsonReader(findings).read();
+}
 
 }  // namespace fulldo::formats

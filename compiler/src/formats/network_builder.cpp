@@ -12,6 +12,17 @@
 #include "fulldo/named_intervals.hpp"
 
 namespace fulldo::formats {
+namespace {
+
+std::size_t bytes_to_read(const Variable& variable) {
+  // The name is also a key, and stands in its table's messages.
+  std::size_t bytes = kBytesForAVariable + 3 * variable.name.size() +
+                      variable.details.caption.size() + variable.details.comment.size();
+  for (const std::string& state : variable.states) bytes += kBytesForAState + state.size();
+  return bytes;
+}
+
+}  // namespace
 
 void NetworkBuilder::note(Position at, std::string_view remark) const {
   if (options_.note) options_.note(fmt::format("{}: {}", source_.place(at), remark));
@@ -30,6 +41,7 @@ void NetworkBuilder::declare(const Token& name, std::vector<std::string> states,
     check_declaration(variable);
     check_limit(total_states_ += variable.states.size(), kMaxTotalStates, "states");
   });
+  source_.hold(name.at, bytes_to_read(variable));
   const auto [entry, is_new] = ids_.emplace(name.text, static_cast<VariableId>(variables_.size()));
   if (!is_new) {
     source_.fail(name.at, fmt::format("{} was already declared on line {}; rename one of the two",
@@ -61,6 +73,7 @@ std::vector<std::string> NetworkBuilder::numbered_states(const Token& name,
                                                          std::size_t count) const {
   source_.with_place(name.at,
                      [&] { check_limit(count, kMaxStates, "states in " + quote(name.text)); });
+  source_.borrow(name.at, count * sizeof(std::string));
   std::vector<std::string> states(count);
   for (std::size_t i = 0; i < count; ++i) states[i] = std::to_string(i);
   return states;
@@ -243,7 +256,7 @@ Family read_family(Tokenizer& tokens) {
   Family family{.child = tokens.name("the name of a variable")};
   if (!tokens.next_is(')')) tokens.expect('|');
   while (!tokens.accept(')')) {
-    family.parents.push_back(tokens.name("the name of a parent, or ')'"));
+    tokens.append_to(family.parents, tokens.name("the name of a parent, or ')'"));
     tokens.accept(',');
   }
   return family;

@@ -77,8 +77,10 @@ void read_inst_evidence(FindingList& findings) {
 }  // namespace formats
 
 std::vector<FileFinding> read_evidence(const std::filesystem::path& path, const Network& network,
-                                       const std::string& encoding) {
-  const auto source = formats::Source::of_file(path, encoding, Errc::kInvalidEvidence);
+                                       const std::string& encoding,
+                                       std::uint64_t max_memory_bytes) {
+  formats::Allowance allowance(max_memory_bytes);
+  const auto source = formats::Source::of_file(path, encoding, Errc::kInvalidEvidence, allowance);
   formats::FindingList findings(source, network);
   formats::Tokenizer start(source, formats::kEvidenceSyntax);
   if (start.next_is('<')) {

@@ -65,15 +65,18 @@ Network read_source(const formats::Source& source, std::optional<NetworkFormat> 
 }  // namespace
 
 Network read_network(const std::filesystem::path& path, const ReadOptions& options) {
-  return read_source(formats::Source::of_file(path, options.encoding, Errc::kInvalidNetwork),
-                     options.format, options);
+  formats::Allowance allowance(options.max_memory_bytes, options.check_stop);
+  return read_source(
+      formats::Source::of_file(path, options.encoding, Errc::kInvalidNetwork, allowance),
+      options.format, options);
 }
 
 Network parse_network(std::string_view text, std::optional<NetworkFormat> format,
                       const std::string& source_name, const ReadOptions& options) {
-  return read_source(
-      formats::Source::of_text(source_name, text, options.encoding, Errc::kInvalidNetwork),
-      format ? format : options.format, options);
+  formats::Allowance allowance(options.max_memory_bytes, options.check_stop);
+  return read_source(formats::Source::of_text(source_name, text, options.encoding,
+                                              Errc::kInvalidNetwork, allowance),
+                     format ? format : options.format, options);
 }
 
 }  // namespace fulldo

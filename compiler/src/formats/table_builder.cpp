@@ -36,7 +36,13 @@ std::vector<std::size_t> offsets_over(std::span<const std::size_t> shape,
 
 TableBuilder::TableBuilder(const Source& source, Token child, std::vector<std::size_t> shape,
                            std::size_t size)
-    : source_(&source), child_(std::move(child)), shape_(std::move(shape)), size_(size) {}
+    : source_(&source), child_(std::move(child)), shape_(std::move(shape)), size_(size) {
+  source.hold(child_.at, size * sizeof(double) + size / width() * sizeof(Position));
+}
+
+void TableBuilder::borrow_copies(std::size_t count) const {
+  source_->borrow(child_.at, count * entries_.size() * sizeof(double));
+}
 
 double TableBuilder::read_number(Tokenizer& tokens) const {
   if (const std::optional<double> number = tokens.number()) return *number;
@@ -74,6 +80,7 @@ void TableBuilder::add_entry(Position at, double entry) {
                                   "check its parents and states, and write decimals with a point",
                                   quote(child_.text), size_));
   }
+  if (entries_.size() == entries_.capacity()) borrow_copies(1);
   if (entries_.size() == row_positions_.size() * width()) row_positions_.push_back(at);
   entries_.push_back(entry);
 }
@@ -84,6 +91,7 @@ void TableBuilder::read_entries(Tokenizer& tokens) {
 
 void TableBuilder::transpose_from(std::span<const std::size_t> axes) {
   if (!is_complete() || std::ranges::is_sorted(axes)) return;
+  borrow_copies(3);
   const std::vector<std::size_t> targets = offsets_over(shape_, axes);
   std::vector<double> entries(size_);
   for (std::size_t i = 0; i < size_; ++i) entries[targets[i]] = entries_[i];
@@ -106,6 +114,7 @@ void TableBuilder::transpose_from_first_parent_fastest() {
 
 void TableBuilder::move_rows(std::span<const std::size_t> rows) {
   if (!is_complete()) return;
+  borrow_copies(2);
   const std::vector<double> entries = entries_;
   const std::vector<Position> positions = row_positions_;
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -116,8 +125,9 @@ void TableBuilder::move_rows(std::span<const std::size_t> rows) {
 
 TableBuilder::ListedRow TableBuilder::read_listed_row(Tokenizer& tokens) {
   ListedRow listed{.at = tokens.position(), .offset = listed_entries_.size()};
+  source_->hold(listed.at, sizeof listed + width() * sizeof(double));
   while (!tokens.at_end_of_list()) {
-    listed_entries_.push_back(read_number(tokens));
+    source_->append(listed.at, listed_entries_, read_number(tokens));
     tokens.accept(',');
   }
   if (const std::size_t count = listed_entries_.size() - listed.offset; count != width()) {
@@ -130,11 +140,29 @@ TableBuilder::ListedRow TableBuilder::read_listed_row(Tokenizer& tokens) {
 
 void TableBuilder::read_row(std::span<const KeyState> key, Tokenizer& tokens) {
   ListedRow listed = read_listed_row(tokens);
+  std::size_t rows = 1;
   for (std::size_t i = 0; i < key.size(); ++i) {
     listed.row = listed.row * shape_[i] + key[i].value_or(0);
-    if (!key[i]) listed.open_parents.push_back(i);
+    if (key[i]) continue;
+    listed.open_parents.push_back(i);
+    rows *= shape_[i];
   }
+  if (!listed.open_parents.empty()) count_open_rows(listed, rows);
   listed_rows_.push_back(std::move(listed));
+}
+
+/// Each may replace the whole table, so without a limit the time would grow with the square.
+void TableBuilder::count_open_rows(const ListedRow& listed, std::size_t rows) {
+  constexpr std::size_t kMostTimesOver = 100;
+  source_->hold(listed.at, listed.open_parents.capacity() * sizeof(std::size_t));
+  source_->borrow(listed.at, 2 * rows * sizeof(std::size_t));
+  open_rows_ += rows;
+  if (open_rows_ <= kMostTimesOver * (size_ / width())) return;
+  source_->fail(listed.at,
+                fmt::format("the rows with * fill the table of {} more than {} times over; remove "
+                            "those that later rows replace",
+                            quote(child_.text), kMostTimesOver),
+                Errc::kTooLarge);
 }
 
 void TableBuilder::read_default_row(Tokenizer& tokens) {
@@ -179,6 +207,7 @@ void TableBuilder::place_listed_rows(std::span<const Variable> variables,
     std::copy_n(&listed_entries_[listed.offset], width(), &entries_[row * width()]);
     row_positions_[row] = listed.at;
     filled[row] = true;
+    source_->allowance().count_steps(1);
   };
 
   for (const ListedRow& listed : listed_rows_) {

@@ -68,8 +68,11 @@ class TableBuilder {
 
   [[nodiscard]] std::size_t width() const { return shape_.back(); }
   [[nodiscard]] bool is_complete() const { return entries_.size() == size_; }
+  /// Of the entries read so far.
+  void borrow_copies(std::size_t count) const;
   double read_number(Tokenizer& tokens) const;
   ListedRow read_listed_row(Tokenizer& tokens);
+  void count_open_rows(const ListedRow& listed, std::size_t rows);
   void place_outcomes();
   void place_listed_rows(std::span<const Variable> variables, const Variable& variable);
 
@@ -80,6 +83,8 @@ class TableBuilder {
   std::vector<double> entries_;
   std::vector<Position> row_positions_;
   std::vector<ListedRow> listed_rows_;
+  /// How many rows those with open parents stand for.
+  std::size_t open_rows_ = 0;
   std::optional<ListedRow> default_row_;
   std::vector<double> listed_entries_;
   std::vector<std::size_t> outcomes_;

@@ -87,11 +87,12 @@ Token Tokenizer::name(std::string_view what) {
 
 std::vector<Token> Tokenizer::names(std::string_view what) {
   std::vector<Token> list;
-  while (seek_item()) list.push_back(name(what));
+  while (seek_item()) append_to(list, name(what));
   return list;
 }
 
 std::optional<double> Tokenizer::number() {
+  source_->allowance().count_steps(1);
   double value = 0;
   const std::size_t length = scan_number(rest(), value);
   if (length == 0 || continues_word(next_ + length)) return std::nullopt;
@@ -104,7 +105,7 @@ std::vector<double> Tokenizer::numbers() {
   while (seek_item()) {
     const std::optional<double> value = number();
     if (!value) skip_token();
-    list.push_back(value.value_or(std::numeric_limits<double>::quiet_NaN()));
+    source_->append(start_ + next_, list, value.value_or(std::numeric_limits<double>::quiet_NaN()));
   }
   return list;
 }
@@ -173,6 +174,7 @@ bool Tokenizer::continues_word(std::size_t offset) const {
 
 Token::Kind Tokenizer::skip_token() {
   if (at_end()) return Token::Kind::kEnd;
+  source_->allowance().count_steps(1);
   const std::size_t first = next_++;
   const Role role = syntax_->role(text_[first]);
   if (role == Role::kPunctuation) return Token::Kind::kPunctuation;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "compiler/src/formats/source.hpp"
@@ -91,6 +92,11 @@ class Tokenizer {
   Token next();
   /// A word or a string.
   Token name(std::string_view what);
+  /// Adds a token to a list, within the source's allowance.
+  void append_to(std::vector<Token>& list, Token token) const {
+    const Position at = token.at;
+    source_->append(at, list, std::move(token));
+  }
   /// The items of a list.
   std::vector<Token> names(std::string_view what);
   /// Reads nothing unless the next word is a number.

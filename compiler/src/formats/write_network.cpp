@@ -5,6 +5,7 @@
 
 #include "circuits/support/atomic_file.hpp"
 #include "circuits/support/float_guard.hpp"
+#include "circuits/support/memory.hpp"
 #include "circuits/support/names.hpp"
 #include "circuits/support/validation.hpp"
 #include "compiler/src/formats/diagram_writing.hpp"
@@ -42,6 +43,42 @@ auto printer_of(NetworkFormat format) {
               fmt::format("DNE, DSC and Open-PSA can only be read; choose from {}", kWritable));
 }
 
+/// BIF starts each row with its parents' states.
+std::size_t bytes_of_row_labels(const Network& network) {
+  std::vector<double> mean_label;
+  for (const Variable& variable : network.variables()) {
+    double bytes = 0;
+    for (const std::string& state : variable.states) bytes += static_cast<double>(state.size() + 2);
+    mean_label.push_back(bytes / static_cast<double>(variable.states.size()));
+  }
+  double bytes = 0;
+  for (const Variable& variable : network.variables()) {
+    double rows = 1;
+    double label = 0;
+    for (const VariableId parent : variable.parents) {
+      rows *= static_cast<double>(network[parent].states.size());
+      label += mean_label[index(parent)];
+    }
+    bytes += rows * label;
+  }
+  // A longer text is refused as it is written.
+  return static_cast<std::size_t>(std::min<double>(bytes, kMaxFileBytes));
+}
+
+/// The network, a copy, and its text, which is copied as it grows. Measured as in allowance.hpp.
+void check_room_to_write(const Network& network, std::size_t entries, NetworkFormat format,
+                         const WriteOptions& options) {
+  const bool is_xml = format == NetworkFormat::kXmlBif || format == NetworkFormat::kXdsl;
+  const std::size_t for_a_variable = is_xml ? 3000 : 1800;
+  const std::size_t for_a_state = is_xml ? 280 : 80;
+  constexpr std::size_t kForAnEntry = 56;
+  const std::size_t labels = format == NetworkFormat::kBif ? 2 * bytes_of_row_labels(network) : 0;
+  check_memory("writing the network",
+               for_a_variable * network.size() + for_a_state * network.state_count() +
+                   kForAnEntry * entries + labels,
+               options.max_memory_bytes);
+}
+
 /// One note for all, since a fault tree has hundreds.
 std::string about_expanding(const Network& network, std::span<const VariableId> gates) {
   constexpr std::size_t kListed = 10;
@@ -76,6 +113,7 @@ void expand_gates(NetworkFormat format, formats::PrintableNetwork& network,
                 "table entries with " + quote(variable.name) + " expanded");
     gates.push_back(id);
   }
+  check_room_to_write(original, entries, format, options);
   if (options.note && !gates.empty()) options.note(about_expanding(original, gates));
   for (const VariableId id : gates) {
     Variable& variable = network.variables[index(id)];

@@ -31,11 +31,18 @@ void refuse_zero_characters(const Source& source) {
   }
 }
 
+/// pugixml keeps a copy of the text as well.
+std::size_t bytes_as_a_tree(std::string_view text) {
+  const auto count = [&](char c) { return static_cast<std::size_t>(std::ranges::count(text, c)); };
+  return text.size() + kBytesForAnXmlTag * count('<') + kBytesForAnXmlAttribute * count('=');
+}
+
 class NestingCheck : public pugi::xml_tree_walker {
  public:
   explicit NestingCheck(const Source& source) : source_(source) {}
 
   bool for_each(pugi::xml_node& node) override {
+    source_.allowance().count_steps(1);
     source_.check_nesting(position_of(node), static_cast<std::size_t>(depth()));
     return true;
   }
@@ -111,7 +118,7 @@ std::string_view XmlElement::prose() const { return without_outer_blanks(node_.t
 std::vector<Token> XmlElement::words() const {
   std::vector<Token> list;
   for (Tokenizer& tokens : runs(kWords)) {
-    while (!tokens.at_end()) list.push_back(tokens.next());
+    while (!tokens.at_end()) tokens.append_to(list, tokens.next());
   }
   return list;
 }
@@ -129,6 +136,7 @@ std::vector<Tokenizer> XmlElement::runs(const Syntax& syntax) const {
 XmlDocument::XmlDocument(const Source& source, std::initializer_list<std::string_view> root_tags)
     : source_(source) {
   refuse_zero_characters(source);
+  source.hold(0, bytes_as_a_tree(source.text()));
   // Line ends stay as they are, so that offsets in the text match those in the source.
   const pugi::xml_parse_result result =
       document_.load_buffer(source.text().data(), source.text().size(),

@@ -27,12 +27,20 @@ VariableId Builder::variable(const std::string& name, formats::Position at) {
   const auto [entry, is_new] = ids_.try_emplace(name, static_cast<VariableId>(variables_.size()));
   if (!is_new) return entry->second;
   check_limit(variables_.size() + 1, kMaxVariables, "variables");
+  hold(formats::kBytesForABareVariable + 3 * name.size());
   variables_.push_back({name, {std::string(kPlaceholderState)}, {}, {1}});
   places_.push_back(at);
   return entry->second;
 }
 
-void Builder::count_arc() { check_limit(++arc_count_, kMaxArcs, "arcs"); }
+void Builder::hold(std::size_t bytes) const {
+  if (source_ != nullptr) source_->allowance().hold(bytes);
+}
+
+void Builder::count_arc() {
+  check_limit(++arc_count_, kMaxArcs, "arcs");
+  hold(formats::kBytesForAnArc);
+}
 
 void Builder::add_arc(VariableId from, VariableId to) {
   count_arc();

@@ -29,6 +29,7 @@ class Builder {
   [[nodiscard]] Network finish(std::string name) &&;
 
  private:
+  void hold(std::size_t bytes) const;
   void count_arc();
 
   const formats::Source* source_;

@@ -129,6 +129,7 @@ class Walker {
   };
 
   void count_steps(const Element& at, std::size_t steps) {
+    at.source->hold(at.xml.position(), steps * sizeof(Formula));
     steps_ += steps;
     if (steps_ <= kMaxStepsOfAllPaths) return;
     at.fail(fmt::format("the paths of the event trees have more than {} steps; split the model",

@@ -48,6 +48,8 @@ std::uint32_t Events::declare(const Element& element, const std::string& own_nam
   const std::uint32_t event = names_.define(element, own_name, is_private);
   element.source->with_place(element.xml.position(),
                              [&] { check_limit(names_.size(), kMaxVariables, "variables"); });
+  element.source->hold(element.xml.position(),
+                       formats::kBytesForABareVariable + 3 * own_name.size());
   Variable& variable = variables_.emplace_back(Variable{names_[event].name, {"ok", "failed"}});
   variable.details.caption = element.label();
   if (!variable.details.caption.empty()) {

@@ -192,8 +192,8 @@ Network read_model(const formats::Source& source, const ReadOptions& options) {
   Reader reader(options);
   reader.list_definitions(source);
   for (const std::filesystem::path& path : options.with_files) {
-    reader.list_definitions(further.emplace_back(
-        formats::Source::of_file(path, options.encoding, Errc::kInvalidNetwork)));
+    reader.list_definitions(further.emplace_back(formats::Source::of_file(
+        path, options.encoding, Errc::kInvalidNetwork, source.allowance())));
   }
   return std::move(reader).finish(source);
 }

@@ -138,6 +138,8 @@ struct Answer {
 
   /// Throws Error for a name that no list has.
   [[nodiscard]] const List& list(std::string_view name) const;
+  /// In all fields and lists.
+  [[nodiscard]] std::size_t cell_count() const;
   /// Adds the cases of a later answer to the same inquiry.
   void append(const Answer& later);
 };

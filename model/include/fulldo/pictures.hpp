@@ -4,6 +4,7 @@
 // that names the findings that conflict.
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -80,9 +81,11 @@ struct ExplorerOptions {
 [[nodiscard]] ExplorerOptions explorer_options(const Settings& settings);
 
 /// Turns DOT into "svg" or "png", by running Graphviz's `dot`; "dot" returns it as it is. Stopping
-/// the work ends `dot`. Throws Error, with Errc::kIo, if Graphviz is missing or fails.
+/// the work ends `dot`. Throws Error, with Errc::kIo, if Graphviz is missing or fails, and with
+/// Errc::kTooLarge if it comes to hold more than `max_memory_bytes`.
 [[nodiscard]] std::string lay_out(const std::string& dot, const std::string& format,
-                                  const Resources& resources = {});
+                                  const Resources& resources = {},
+                                  std::uint64_t max_memory_bytes = default_max_memory_bytes());
 
 /// "dot", "svg" or "png", by the extension, or else nothing.
 [[nodiscard]] std::optional<std::string> picture_format_of(const std::filesystem::path& path);

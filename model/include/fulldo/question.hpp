@@ -110,6 +110,7 @@ using RowSource = std::function<Batch(std::size_t first, std::size_t count,
                                       std::vector<State>& findings, std::vector<State>& forced)>;
 
 /// Answers a table that is in memory, with a chunk on each thread that fits in `max_memory_bytes`.
+/// Throws Error as soon as the first rows show that the whole answer would not fit.
 [[nodiscard]] Answer answer_rows(const RowAnswerer& answerer, std::size_t rows,
                                  const RowSource& source, std::uint64_t max_memory_bytes,
                                  const Resources& resources);

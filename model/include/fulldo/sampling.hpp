@@ -16,6 +16,9 @@ struct SampleOptions {
   /// A row depends only on the seed and on its number, counted from `first_row`.
   std::uint64_t seed = 0;
   std::uint64_t first_row = 0;
+  /// The columns that will be read, if not all. On a model that was fitted with hidden variables,
+  /// an intervention is refused unless the cases determine how these go together.
+  std::vector<VariableId> variables;
 };
 
 /// Draws exact, independent samples, and gives them to `take` in order, as [rows, variables] at a

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "fulldo/rows.hpp"
-#include "model/src/room.hpp"
+#include "model/front/room.hpp"
 
 namespace fulldo::deciding {
 namespace {

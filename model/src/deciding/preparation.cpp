@@ -12,7 +12,7 @@
 #include "circuits/support/checks.hpp"
 #include "fulldo/graph.hpp"
 #include "model/front/goal_wording.hpp"
-#include "model/src/room.hpp"
+#include "model/front/room.hpp"
 
 namespace fulldo::deciding {
 namespace {

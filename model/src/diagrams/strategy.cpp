@@ -7,11 +7,11 @@
 #include <numeric>
 
 #include "model/front/numbers.hpp"
+#include "model/front/room.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/diagrams/diagram_inquiry.hpp"
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/showing.hpp"
-#include "model/src/room.hpp"
 
 namespace fulldo::questions {
 namespace {

@@ -4,7 +4,8 @@
 // Each utility gets a child whose states "gain" and "loss" are as likely as the utility is positive
 // or negative. The expected utility is a weighted sum of those outcomes' probabilities, so the
 // runtime's sensitivities add up to its own. Keeping the signs apart means that no utility is
-// shifted, so a huge one leaves the small ones their digits.
+// shifted, so a huge one leaves the small ones their digits. Each outcome takes passes of its own,
+// so where there are many, those of one sign and of like size become one.
 
 #include <fmt/format.h>
 
@@ -12,9 +13,12 @@
 #include <array>
 #include <cmath>
 #include <functional>
+#include <map>
 #include <utility>
 
 #include "circuits/support/names.hpp"
+#include "fulldo/goal.hpp"
+#include "fulldo/plan_cost.hpp"
 #include "fulldo/sensitivity.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/diagrams/diagram_inquiry.hpp"
@@ -63,6 +67,41 @@ Network with_utilities_as_outcomes(const Network& solved, std::vector<Stake>& st
     variables.push_back(std::move(child));
   }
   return {solved.name(), std::move(variables)};
+}
+
+/// The stakes as events, each with the utility that its probability counts for as its scale.
+std::vector<GoalEvent> events_for(const CompiledModel& outcomes, std::span<const Stake> stakes) {
+  // Below this many, compiling a further network takes longer than their passes on a chain.
+  constexpr std::size_t kFewestWorthJoining = 16;
+  // A stake that is joined to one 2^8 times its size loses about two of its digits.
+  constexpr int kBitsOfLikeSize = 8;
+  std::map<std::pair<bool, int>, std::vector<Stake>> groups;
+  for (const Stake& stake : stakes) {
+    groups[{stake.scale < 0, std::ilogb(stake.scale) / kBitsOfLikeSize}].push_back(stake);
+  }
+  const auto cost_of = [](const Network& network) {
+    return greedy_plan_cost(network, Scope(network.size()));
+  };
+  std::vector<GoalEvent> events;
+  for (const auto& [kind, group] : groups) {
+    if (group.size() >= kFewestWorthJoining) {
+      Goal sum;
+      for (const auto& [outcome, scale] : group) {
+        sum.worths.push_back({outcome.variable, {0, 0, 0}});
+        sum.worths.back().amounts[static_cast<std::size_t>(outcome.state)] = std::abs(scale);
+      }
+      GoalEvent joined = goal_event(outcomes, sum, {.must_rise = true});
+      joined.scale = std::copysign(joined.scale, group.front().scale);
+      // The sum ties its utilities together, which can widen the network.
+      if (cost_of(joined.model.network()) <
+          static_cast<double>(group.size()) * cost_of(outcomes.network())) {
+        events.push_back(std::move(joined));
+        continue;
+      }
+    }
+    for (const auto& [outcome, scale] : group) events.push_back({outcomes, outcome, 0, scale});
+  }
+  return events;
 }
 
 Query carried_to(const Network& larger, const StrategyOptions& options) {
@@ -157,14 +196,14 @@ class UtilityRangesInquiry : public DiagramInquiry {
     const CompiledModel outcomes =
         model().with({with_utilities_as_outcomes(following(network(), strategy), stakes)});
     if (asked_.empty() || stakes.empty()) return {strategy};
-    const Query context = carried_to(outcomes.network(), options);
-    const auto evaluator =
-        outcomes.evaluator_for({Scope(outcomes.network().size()), true}, resources);
 
     std::vector<std::optional<UtilityRange>> totals(network().parameter_count());
-    for (const auto& [outcome, scale] : stakes) {
+    for (const GoalEvent& event : events_for(outcomes, stakes)) {
+      const Network& larger = event.model.network();
+      const auto evaluator = event.model.evaluator_for({Scope(larger.size()), true}, resources);
+      const double scale = event.scale;
       const auto [baseline, parameters] =
-          sensitivities(*evaluator, context, outcome, asked_, {delta_});
+          sensitivities(*evaluator, carried_to(larger, options), event.outcome, asked_, {delta_});
       for (const auto& [parameter, derivative, low, high] : parameters) {
         const std::size_t width = network()[parameter.variable].states.size();
         std::optional<UtilityRange>& total = totals[network().parameter_offset(parameter.variable) +

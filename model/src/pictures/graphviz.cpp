@@ -16,6 +16,7 @@
 #include <system_error>
 #include <thread>
 
+#include "circuits/support/memory.hpp"
 #include "circuits/support/names.hpp"
 #include "fulldo/error.hpp"
 #include "fulldo/pictures.hpp"
@@ -55,12 +56,15 @@ class Stream {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
-/// Gives the child's exit status. If the work is stopped, the child is ended first.
-int wait_for(pid_t child, const Resources& resources) {
+/// Gives the child's exit status. If the work is stopped, the child is ended first. Its memory is
+/// watched, since Graphviz crashes without a word when the system refuses it more.
+int wait_for(pid_t child, const Resources& resources, std::uint64_t max_memory_bytes) {
   int status = 0;
   try {
     while (waitpid(child, &status, WNOHANG) == 0) {
       if (resources.progress) resources.progress("laying out the picture", std::nan(""));
+      check_memory("laying out the picture", private_bytes_of(child), max_memory_bytes,
+                   "draw fewer variables");
       std::this_thread::sleep_for(std::chrono::milliseconds(2));
     }
   } catch (...) {
@@ -72,7 +76,8 @@ int wait_for(pid_t child, const Resources& resources) {
   return status;
 }
 
-std::string run_dot(const std::string& dot, const std::string& format, const Resources& resources) {
+std::string run_dot(const std::string& dot, const std::string& format, const Resources& resources,
+                    std::uint64_t max_memory_bytes) {
   const Stream input(dot);
   const Stream output;
   const Stream messages;
@@ -96,7 +101,7 @@ std::string run_dot(const std::string& dot, const std::string& format, const Res
                 "install the package graphviz");
   }
   if (cause != 0) fail("run Graphviz's 'dot'", cause);
-  const int status = wait_for(child, resources);
+  const int status = wait_for(child, resources, max_memory_bytes);
   std::string picture = output.content();
   if (status != 0 || picture.empty()) {
     throw Error(Errc::kIo, "Graphviz's 'dot' failed, saying " + quote(messages.content()) +
@@ -130,10 +135,11 @@ std::optional<std::string> picture_format_of(const std::filesystem::path& path) 
   return std::nullopt;
 }
 
-std::string lay_out(const std::string& dot, const std::string& format, const Resources& resources) {
+std::string lay_out(const std::string& dot, const std::string& format, const Resources& resources,
+                    std::uint64_t max_memory_bytes) {
   if (format == "dot") return dot;
-  if (format == "svg") return bare_svg(run_dot(dot, format, resources));
-  if (format == "png") return run_dot(dot, format, resources);
+  if (format == "svg") return bare_svg(run_dot(dot, format, resources, max_memory_bytes));
+  if (format == "png") return run_dot(dot, format, resources, max_memory_bytes);
   throw Error(Errc::kInvalidArgument,
               "unknown picture format " + quote(format) + "; choose from 'dot', 'svg', 'png'");
 }

@@ -94,9 +94,11 @@ std::string legible_picture(const CompiledModel& model, Scene& scene, std::size_
   for (std::size_t limit = max_nodes;;) {
     const Excerpt excerpt = excerpt_of(scene, {.max_nodes = limit});
     scene.add_posteriors(model, excerpt.variables, resources);
-    std::string svg = lay_out(network_picture(scene, excerpt), "svg", resources);
+    std::string svg =
+        lay_out(network_picture(scene, excerpt), "svg", resources, model.max_memory_bytes());
     if (width_in_points(svg) > kWidestPicturePoints) {
-      std::string turned = lay_out(network_picture(scene, excerpt, true), "svg", resources);
+      std::string turned = lay_out(network_picture(scene, excerpt, true), "svg", resources,
+                                   model.max_memory_bytes());
       if (width_in_points(turned) < width_in_points(svg)) svg = std::move(turned);
     }
     const std::size_t drawn = excerpt.variables.size();

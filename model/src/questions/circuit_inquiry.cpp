@@ -1,6 +1,6 @@
 #include "model/src/questions/circuit_inquiry.hpp"
 
-#include "model/src/room.hpp"
+#include "model/front/room.hpp"
 
 namespace fulldo::questions {
 

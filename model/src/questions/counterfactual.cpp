@@ -4,12 +4,12 @@
 
 #include "fulldo/what_if.hpp"
 #include "model/front/goal_wording.hpp"
+#include "model/front/room.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/questions/guesses.hpp"
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/records.hpp"
 #include "model/src/questions/showing.hpp"
-#include "model/src/room.hpp"
 
 namespace fulldo::questions {
 namespace {

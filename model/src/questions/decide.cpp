@@ -7,12 +7,12 @@
 
 #include "model/front/gauge.hpp"
 #include "model/front/goal_wording.hpp"
+#include "model/front/room.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/learning/drawn_answers.hpp"
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/records.hpp"
 #include "model/src/questions/showing.hpp"
-#include "model/src/room.hpp"
 
 namespace fulldo::questions {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/front/room.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/questions/aim.hpp"
 #include "model/src/questions/circuit_inquiry.hpp"
@@ -10,7 +11,6 @@
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/records.hpp"
 #include "model/src/questions/showing.hpp"
-#include "model/src/room.hpp"
 
 namespace fulldo::questions {
 namespace {

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "model/front/room.hpp"
 #include "model/front/wording.hpp"
 #include "model/src/questions/circuit_inquiry.hpp"
 #include "model/src/questions/guesses.hpp"
 #include "model/src/questions/questions.hpp"
 #include "model/src/questions/records.hpp"
 #include "model/src/questions/showing.hpp"
-#include "model/src/room.hpp"
 
 namespace fulldo::questions {
 namespace {

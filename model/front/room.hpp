@@ -23,6 +23,9 @@ namespace fulldo::room {
 /// Throws Error if an answer of `bytes` has no room. `remedy` says how to ask for less.
 void check(const CompiledModel& model, std::size_t bytes, std::string_view remedy);
 
+/// The same for the answers to a whole table of cases.
+void check_table(std::uint64_t max_memory_bytes, std::size_t bytes);
+
 /// The remedy for a ranking.
 [[nodiscard]] std::string keep_fewer();
 
