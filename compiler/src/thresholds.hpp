@@ -141,6 +141,12 @@ struct Thresholds {
     /// is refused without it: first a greedy plan, and then one that was annealed before slicing.
     double likely_first_gain = 1000;
     double likely_gain = 2;
+    /// Between those, a trial with this share of the annealing. On 19 grids, pedigrees and other
+    /// wide networks, the rest then cut the work by at most 4.1 times.
+    double share_for_a_trial = 0.1;
+    double likely_gain_after_a_trial = 10;
+    /// A plan that needs no slices is held only to the memory, and seldom does more work in it.
+    double most_cost_per_byte = 100;
   } slicing;
 
   /// Tapes that stand beside dense layers.

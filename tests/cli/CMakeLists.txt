@@ -1,6 +1,6 @@
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
-foreach(subject analyses bad_input cases cases_reading commands data deciding details diagrams draw explore export hidden learning limits process questions report slices terminal trees)
+foreach(subject analyses bad_input cases cases_reading commands corners data deciding details diagrams draw explore export hidden learning limits process questions report slices terminal trees)
   add_test(NAME cli_${subject}
            COMMAND Python3::Interpreter -B -m unittest test_${subject}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

@@ -65,6 +65,10 @@ class Slices(CommandTest):
         message = self.refuses(line, "the limit on work is 10000", "--max-work")
         self.assertRegex(message, r"about [\d.]+e\+\d+ multiply-adds")
 
+    def test_the_search_for_an_assignment_keeps_to_the_limit_on_work(self):
+        line = "mpe grid.bif c*[02468] --max-memory 20M"
+        self.refuses(f"{line} --max-work 1e8", "proved no assignment best", "a higher --max-work")
+
     def test_a_terminal_shows_the_time_left_and_ctrl_c_stops_the_work(self):
         self.write("wide.bif", clique(19))
         reader, writer = pty.openpty()

@@ -1,8 +1,13 @@
+#include <array>
 #include <atomic>
+#include <cstdint>
 #include <cstdlib>
 #include <new>
+#include <string_view>
 #include <vector>
 
+#include "fulldo/fulldo.h"
+#include "fulldo/make_network.hpp"
 #include "fulldo/prepared_query.hpp"
 #include "tests/catch.hpp"
 #include "tests/inference/answers.hpp"
@@ -12,8 +17,14 @@ namespace {
 
 std::atomic<std::size_t> allocations = 0;
 
+/// From this count on, there is no more memory.
+std::atomic<std::size_t> most_allocations = SIZE_MAX;
+
 void* counted(void* memory) {
-  if (memory == nullptr) throw std::bad_alloc();
+  if (memory == nullptr || allocations >= most_allocations) {
+    std::free(memory);
+    throw std::bad_alloc();
+  }
   ++allocations;
   return memory;
 }
@@ -86,6 +97,40 @@ TEST_CASE("no query allocates, not even an evaluator's first") {
 
   REQUIRE(before > before_set_up);  // The count is live.
   CHECK(after == before);
+}
+
+/// Opens a circuit from C, and asks for a P(e) that is too small for a double.
+fulldo_status underflow_from_c(std::span<const std::byte> image) {
+  fulldo_circuit* circuit = nullptr;
+  fulldo_evaluator* evaluator = nullptr;
+  const std::array<std::int32_t, 2> findings = {0, 0};
+  const fulldo_query query{1, findings.data(), findings.size()};
+  double answer = 0;
+  fulldo_status status = fulldo_circuit_copy_of(image.data(), image.size(), &circuit);
+  if (status == FULLDO_OK) status = fulldo_evaluator_new(circuit, 1, &evaluator);
+  if (status == FULLDO_OK)
+    status = fulldo_probability(evaluator, &query, FULLDO_LINEAR, &answer, 1);
+  fulldo_evaluator_free(evaluator);
+  fulldo_circuit_free(circuit);
+  return status;
+}
+
+TEST_CASE("C gets a status and a message, wherever the memory runs out") {
+  const Circuit circuit = compile(make_network(
+      "rare", {{"A", {"yes", "no"}, {}, {1e-200, 1}}, {"B", {"yes", "no"}, {}, {1e-200, 1}}}));
+  int failures = 0;
+  for (std::size_t allowed = 0; true; ++allowed) {
+    most_allocations = allocations + allowed;
+    const fulldo_status status = underflow_from_c(circuit.image());
+    most_allocations = SIZE_MAX;
+    const std::string_view message = fulldo_last_error();
+    CAPTURE(allowed, message);
+    if (message.find("FULLDO_LOG") != std::string_view::npos) break;
+    REQUIRE((status == FULLDO_OUT_OF_MEMORY || status == FULLDO_OUT_OF_RANGE));
+    REQUIRE(!message.empty());
+    failures += status == FULLDO_OUT_OF_MEMORY ? 1 : 0;
+  }
+  CHECK(failures > 20);
 }
 
 }  // namespace

@@ -253,6 +253,20 @@ TEST_CASE("under any limit on the steps for gates, diagrams are right or are giv
   CHECK((refused > 0 && answered > 0));
 }
 
+TEST_CASE("the nodes that one gate's answer leaves behind are dropped before the next") {
+  const int seed = GENERATE(range(0, 8));
+  CAPTURE(seed);
+  Random random(seed);
+  const Oracle oracle(random_fault_tree(random, 8, 12, false), Oracle::Method::kElimination);
+  Scope scope(oracle.network().size(), {.finding = FindingUse::kNever, .swept_only = true});
+  for (const VariableId top : leaves_of(oracle.network())) {
+    scope[index(top)].finding = FindingUse::kOptional;
+  }
+  compiler::Thresholds thresholds;
+  thresholds.logic.spare_nodes = 0;
+  require_right_within(from_diagrams(oracle.network(), scope, thresholds), oracle, random);
+}
+
 TEST_CASE("a tree whose gates cannot all be forced is compiled for their sweep, if that suffices") {
   // The square's lines as gates of their own, whose joins do not fit in the memory.
   const Network whole = square(5);

@@ -337,6 +337,20 @@ TEST_CASE_METHOD(Clique, "slices are refused only past the limit on work, with t
   CHECK(refusal([&] { (void)sliced(std::nan("")); }, "from 0 up") == Errc::kInvalidArgument);
 }
 
+TEST_CASE("tiny slices count the time that it takes to start them") {
+  Random random(1);
+  const Network network = clique_network(random, 6, 3);
+  compiler::Thresholds thresholds;
+  thresholds.slicing.max_table = 9;
+  const auto compiled = [&](double max_work) {
+    return compiler::compile(
+        network, {.effort = 0, .sparse_layers = SparseLayers::kNever, .max_work = max_work},
+        thresholds);
+  };
+  const double terms = compiled(kDefaultMaxWork).statistics().dense.back().terms;
+  CHECK(refusal([&] { (void)compiled(3 * terms); }, "the limit on work") == Errc::kTooLarge);
+}
+
 TEST_CASE("a circuit that merged states refuses what it would get wrong") {
   const Network network = inheritance();
   Query query(network);

@@ -3,6 +3,8 @@
 
 #include "fulldo/best_policy.hpp"
 #include "fulldo/counterfactual.hpp"
+#include "fulldo/fitting.hpp"
+#include "fulldo/pictures.hpp"
 #include "fulldo/question.hpp"
 #include "tests/catch.hpp"
 
@@ -40,6 +42,30 @@ TEST_CASE("a question refuses what only a program can get wrong") {
   CHECK(refusal_of([&] {
           (void)inquire("decide", model, {{"outcome", "Y=yes"}, {"actions", "actions.csv"}});
         }).ends_with("give levers and costs"));
+}
+
+TEST_CASE("options and arguments that make no sense are refused") {
+  const Network network = cause_and_noisy_gate();
+  const VariableId cause{0};
+  const auto refuses = [](std::string_view words, const std::function<void()>& work) {
+    CHECK_THAT(refusal_of(work), Catch::Matchers::ContainsSubstring(std::string(words)));
+  };
+  refuses("a number from 0 up", [&] { (void)compile(network, {.max_work = -1}); });
+  refuses("it must be over 0", [&] { (void)compile(network, {.queries = 0}); });
+  refuses("has no state 2", [&] { (void)declare(network, {.fixed = {{cause, 2}}}); });
+  refuses("has 1 weights", [&] { Query(network).observe_likelihood(cause, std::vector{1.0}); });
+  refuses("unknown picture format", [&] { (void)lay_out("digraph {}", "jpg"); });
+  refuses("is not one world", [&] {
+    (void)worlds_of(Query(network).intervene(cause, kEveryState), Suppositions{{VariableId{1}, 0}},
+                    {});
+  });
+  refuses("no values of the leaves", [&] {
+    (void)draw_circuit(CompiledModel({network}),
+                       Query(network).intervene(VariableId{1}, kEveryState));
+  });
+  Counts counts = Counts::zero(network);
+  counts.entries[0] = -1;
+  refuses("a count is negative", [&] { (void)fit_counts(network, counts); });
 }
 
 TEST_CASE("the runtime asks for a gate's full table where it needs one") {

@@ -4,6 +4,7 @@ import math
 import pickle
 
 import fulldo
+import numpy as np
 import pandas as pd
 import pytest
 from oracle import SPRINKLER, close
@@ -112,3 +113,22 @@ def test_answers_do_not_depend_on_what_was_asked_before():
     for ask in questions:
         for facts in [{"Usage": state} for state in used.states("Usage")] + [{"Bugs": "no"}]:
             assert ask(used, facts) == ask(fulldo.Circuit(image), facts)
+
+
+def test_an_answer_that_the_tables_determine_gets_bounds_if_two_worlds_do_not_fit():
+    """Each cell is a function of its neighbours and its own chance, so two worlds are tied."""
+    three, random = ["a", "b", "c"], np.random.default_rng(0)
+    variables = [fulldo.Variable("0,0", three, [0.2, 0.3, 0.5])]
+    for row, column in list(np.ndindex(5, 5))[1:]:
+        name = f"{row},{column}"
+        parents = [f"{r},{c}" for r, c in ((row - 1, column), (row, column - 1)) if min(r, c) >= 0]
+        table = np.eye(3)[random.integers(3, size=(3,) * (len(parents) + 1))]
+        variables.append(fulldo.Variable(f"u{name}", three, [0.6, 0.3, 0.1]))
+        variables.append(fulldo.Variable(name, three, table, [*parents, f"u{name}"]))
+    network = fulldo.Network(variables)
+    asked = {"evidence": {"4,4": "a", "0,0": "b"}, "had": {"0,0": "a"}, "variables": "4,4"}
+    exact = network.counterfactual(**asked)
+    with pytest.warns(fulldo.Note, match="do not fit"):
+        bounded = fulldo.read(network, max_memory="1500K", max_work=0).counterfactual(**asked)
+    assert exact.determined and not bounded.determined
+    assert all(bounded.low.array <= exact.array) and all(exact.array <= bounded.high.array)

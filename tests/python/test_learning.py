@@ -102,3 +102,11 @@ def test_impossible_cases_and_foreign_counts_are_refused(sprinkler):
         sprinkler.fit(foreign)
     with pytest.raises(fulldo.InputError, match="different networks"):
         sprinkler.expected_counts(sprinkler.sample(3)) + foreign
+
+
+def test_a_column_of_many_different_numbers_is_cut_as_its_texts_would_be():
+    depths = np.random.default_rng(0).uniform(0, 100, 30_000).round(3)
+    frame = pd.DataFrame({"Depth": depths, "Wet": np.where(depths > 50, "yes", "no")})
+    with pytest.warns(fulldo.Note, match="is cut into 10 intervals"):
+        fits = [fulldo.learn([("Depth", "Wet")], cases) for cases in (frame, frame.astype(str))]
+    assert fits[0].states("Depth") == fits[1].states("Depth")

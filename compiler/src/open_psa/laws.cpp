@@ -35,15 +35,11 @@ struct Transition {
 
 Condition after_running(const PeriodicTest& test, Condition before, double time) {
   const double repaired = exponential(test.repair_rate, time);
+  const double gap = std::abs(test.repair_rate - test.rate);
   // Of being repaired at some moment, and working ever since.
-  double lasts = std::exp(-test.rate * time);
-  if (std::isfinite(test.repair_rate)) {
-    const double gap = std::abs(test.repair_rate - test.rate);
-    lasts = test.repair_rate * std::exp(-std::min(test.rate, test.repair_rate) * time) *
-            (gap > 0 ? exponential(gap, time) / gap : time);
-  }
-  const double fails_again = std::isfinite(test.repair_rate) ? std::max(repaired - lasts, 0.0)
-                                                             : exponential(test.rate, time);
+  const double lasts = test.repair_rate * std::exp(-std::min(test.rate, test.repair_rate) * time) *
+                       (gap > 0 ? exponential(gap, time) / gap : time);
+  const double fails_again = std::max(repaired - lasts, 0.0);
   const Transition running{
       {{{std::exp(-test.rate * time), exponential(test.rate, time), 0},
         {0, 1, 0},

@@ -48,8 +48,12 @@ DenseLayers DenseSearch::finish_in_slices(DenseLayers so_far) {
     if (plan) plan = sliced_to_fit(job_, *std::move(plan));
     if (!plan) return so_far;
     const ir::PlanShape& shape = dense.shapes.emplace_back(shape_of(job_, *plan));
-    if (shape.slices > 1 && shape.terms > job_.options.max_work) {
-      return {.excess = so_far.excess, .excess_work = shape.terms};
+    // In very small slices, starting each layer takes longer than its arithmetic.
+    const double work =
+        std::max(shape.terms, shape.slices * static_cast<double>(plan->layers.size()) *
+                                  job_.thresholds.beside_dense.terms_per_dense_layer);
+    if (shape.slices > 1 && work > job_.options.max_work) {
+      return {.excess = so_far.excess, .excess_work = work};
     }
     dense.plans.push_back(*std::move(plan));
   }

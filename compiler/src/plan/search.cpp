@@ -35,7 +35,7 @@ std::optional<ir::Plan> PlanSearch::finish() && {
     while (spent_ < thresholds_.greedy_share * budget()) try_orders(thresholds_.chains);
     const auto tables = static_cast<double>(thresholds_.chains * leaves_.size());
     const bool has_time = budget() - spent_ > thresholds_.least_annealing_per_table * tables;
-    if (has_time && !is_hopeless()) anneal();
+    if (has_time && !is_hopeless() && survives_a_trial()) anneal(1);
   }
   Tree tree = std::move(best_.front());
   // A new root would carry the maximised variables through other layers.
@@ -61,6 +61,17 @@ bool PlanSearch::is_hopeless() const {
   const Thresholds& all = contraction_.thresholds;
   return cost() >
          all.slicing.likely_first_gain * std::max(all.route.hopeless_dense_cost, options_.max_work);
+}
+
+bool PlanSearch::survives_a_trial() {
+  const Thresholds::Slicing& slicing = contraction_.thresholds.slicing;
+  const double reach =
+      std::max(options_.max_work,
+               slicing.most_cost_per_byte * static_cast<double>(options_.max_memory_bytes));
+  const auto is_near = [&] { return cost() <= slicing.likely_gain_after_a_trial * reach; };
+  if (is_near()) return true;
+  anneal(slicing.share_for_a_trial);
+  return is_near();
 }
 
 void PlanSearch::report(double fraction) const {
@@ -99,18 +110,20 @@ void PlanSearch::try_orders(std::size_t count) {
   if (budget() > 0) report(spent_ / budget());
 }
 
-void PlanSearch::anneal() {
+void PlanSearch::anneal(double share) {
   std::vector<Annealer> chains;
   chains.reserve(thresholds_.chains);
   for (std::size_t i = 0; i < thresholds_.chains; ++i) {
     chains.emplace_back(contraction_, best_[i % best_.size()], random_.bits());
   }
   const double stages =
-      std::max(thresholds_.least_stages, std::ceil(budget() / thresholds_.most_stage_work));
+      std::max(thresholds_.least_stages, std::ceil(share * budget() / thresholds_.most_stage_work));
+  const double kept_back = (1 - share) * (budget() - spent_);
   const double cooling = thresholds_.last_temperature / thresholds_.first_temperature;
-  for (std::uint64_t done = 0; static_cast<double>(done) < stages && spent_ < budget(); ++done) {
+  for (std::uint64_t done = 0; static_cast<double>(done) < stages && spent_ + kept_back < budget();
+       ++done) {
     const auto stage = static_cast<double>(done);
-    const double work = (budget() - spent_) / (stages - stage);
+    const double work = (budget() - kept_back - spent_) / (stages - stage);
     const double temperature =
         thresholds_.first_temperature * std::pow(cooling, stage / (stages - 1));
     for_each_in_parallel(thresholds_.chains, [&](std::size_t i) {

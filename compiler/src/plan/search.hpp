@@ -27,10 +27,13 @@ class PlanSearch {
  private:
   [[nodiscard]] double budget() const;
   [[nodiscard]] bool is_hopeless() const;
+  /// A plan that looks far past the limits gets a short annealing, and more only if that helps.
+  [[nodiscard]] bool survives_a_trial();
   void report(double fraction) const;
   void keep(Tree tree);
   void try_orders(std::size_t count);
-  void anneal();
+  /// With that share of the budget that is left.
+  void anneal(double share);
 
   const CompileOptions& options_;
   const Thresholds::Search& thresholds_;

@@ -18,10 +18,11 @@
 namespace fulldo::questions {
 namespace {
 
-// In terms of a dense plan. Tables below the first take some tens of milliseconds, and a search
-// that reaches the second has taken some seconds.
+/// In terms of a dense plan. Tables below this take some tens of milliseconds.
 constexpr double kSlowTerms = 4e7;
-constexpr double kMostSearchTerms = 2e10;
+/// Of the limit on work. Unlike slices, a search may end with nothing, so by default it gets only
+/// some seconds.
+constexpr double kShareForASearch = 0.02;
 /// The overhead of a pair of passes, which outweighs the arithmetic in a small network.
 constexpr double kTermsPerVariable = 200;
 
@@ -105,8 +106,10 @@ class MpeInquiry : public CircuitInquiry {
     Need plain = rows.widen({assignment_search_scope(rows.shared, asked_)});
     const double pass = 3 * greedy_plan_cost(network(), plain.scope) +
                         kTermsPerVariable * static_cast<double>(network().size());
+    constexpr double kCountlessPasses = 1e18;
+    const double terms = std::min(by_tables, kShareForASearch * model().max_work());
     return Search{std::move(plain),
-                  static_cast<std::size_t>(std::min(by_tables, kMostSearchTerms) / pass)};
+                  static_cast<std::size_t>(std::min(terms / pass, kCountlessPasses))};
   }
 
   /// A search gets about the time that the tables would take, and then leaves a case to them.
@@ -119,7 +122,16 @@ class MpeInquiry : public CircuitInquiry {
         return *found;
       Need tables = need(query);
       tables.is_aside = true;
-      return model().evaluator_for(tables, resources)->most_probable(query, states, asked_);
+      try {
+        return model().evaluator_for(tables, resources)->most_probable(query, states, asked_);
+      } catch (const Error& error) {
+        if (error.code() != Errc::kTooLarge) throw;
+        throw Error(error.code(),
+                    fmt::format("a search of {} proved no assignment best, and {} lets it go on; "
+                                "without a search, {}",
+                                front::format_count(static_cast<double>(search.max_passes), "step"),
+                                "a higher " + setting("max_work"), error.marked_message()));
+      }
     });
   }
 
