@@ -36,7 +36,7 @@ class JsonAnswer {
         ++count;
       }
       const std::span<const Field> fields = rest.first(count);
-      json_.key(first.group.empty() ? first.name : first.group);
+      json_.key(word(first.group.empty() ? first.name : first.group));
       if (first.extent == Extent::kEachSetting) {
         write_by_setting(records, fields);
       } else if (first.extent != Extent::kOne) {
@@ -56,7 +56,7 @@ class JsonAnswer {
       // A state's key names its variable.
       if (std::holds_alternative<std::vector<VariableId>>(field.cells)) continue;
       const auto* const states = std::get_if<std::vector<StateOf>>(&field.cells);
-      json_.key(states == nullptr ? field.name : network_[(*states)[record].variable].name);
+      json_.key(states == nullptr ? word(field.name) : name((*states)[record].variable));
       write_cell(records, field, record);
     }
     json_.end();
@@ -71,7 +71,7 @@ class JsonAnswer {
       json_.key(network_[id].name);
       if (is_group) json_.begin_object();
       for (std::size_t i = 0; i < fields.size(); ++i) {
-        if (is_group) json_.key(fields[i].name);
+        if (is_group) json_.key(word(fields[i].name));
         write_variable(records, fields[i], network_[id], next[i]);
       }
       if (is_group) json_.end();
@@ -101,7 +101,7 @@ class JsonAnswer {
       json_.begin_object().key("states");
       write_value(front::setting_at(network_, answer_.variables, entry));
       for (const Field& field : fields) {
-        json_.key(field.name);
+        json_.key(word(field.name));
         write_cell(records, field, entry);
       }
       json_.end();
@@ -117,15 +117,16 @@ class JsonAnswer {
   void write_value(double number) { json_.number(number); }
   void write_value(std::int64_t number) { json_.integer(static_cast<double>(number)); }
   void write_value(bool flag) { json_.boolean(flag); }
-  void write_value(std::string_view text) { json_.string(text); }
-  void write_value(VariableId id) { json_.string(network_[id].name); }
+  void write_value(std::string_view own_word) { json_.string(word(own_word)); }
+  void write_value(const std::string& text) { json_.string(text); }
+  void write_value(VariableId id) { json_.string(name(id)); }
   void write_value(StateOf cell) {
-    cell.state == kNone ? json_.number(std::nullopt) : json_.string(front::name_of(network_, cell));
+    cell.state == kNone ? json_.number(std::nullopt) : json_.string(name(cell));
   }
   void write_value(const Assignments& assignments) {
     json_.begin_object();
     for (const auto& [id, state] : assignments) {
-      json_.key(network_[id].name);
+      json_.key(name(id));
       write_value(StateOf{id, state});
     }
     json_.end();
@@ -137,9 +138,32 @@ class JsonAnswer {
     json_.end();
   }
 
+  // A long list repeats a few words and names, so each is quoted once.
+
+  const JsonWriter::Quoted& word(std::string_view own) {
+    const auto known = std::ranges::find(words_, own.data(), &Word::first);
+    return known != words_.end() ? known->second : words_.emplace_back(own.data(), own).second;
+  }
+  const JsonWriter::Quoted& name(VariableId id) { return quoted(index(id), network_[id].name); }
+  const JsonWriter::Quoted& name(StateOf cell) {
+    return quoted(network_.size() + network_.state_offset(cell.variable) +
+                      static_cast<std::size_t>(cell.state),
+                  front::name_of(network_, cell));
+  }
+  const JsonWriter::Quoted& quoted(std::size_t place, std::string_view text) {
+    if (place >= names_.size()) names_.resize(place + 1);
+    if (names_[place].text.empty()) names_[place] = JsonWriter::Quoted(text);
+    return names_[place];
+  }
+
+  using Word = std::pair<const char*, JsonWriter::Quoted>;
+
   JsonWriter& json_;
   const Network& network_;
   const Answer& answer_;
+  std::vector<Word> words_;
+  /// The variables', and then the states'.
+  std::vector<JsonWriter::Quoted> names_;
 };
 
 }  // namespace

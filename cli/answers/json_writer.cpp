@@ -3,49 +3,40 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <utility>
 
-#include "model/front/numbers.hpp"
 #include "model/front/unicode.hpp"
 
 namespace fulldo::cli {
-namespace {
 
-/// Handing each token to the output by itself took longer than making it.
-constexpr std::size_t kGatheredBytes = 4096;
-
-constexpr auto kIsPlain = [](char byte) {
-  return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
-};
-
-void append_escaped(std::string& out, std::string_view text) {
-  while (!text.empty()) {
-    const std::size_t control = front::control_length(text);
+JsonWriter::Quoted::Quoted(std::string_view plain) : text(1, '"') {
+  while (!plain.empty()) {
+    const bool is_printable_ascii = plain.front() >= ' ' && plain.front() <= '~';
+    const std::size_t control = is_printable_ascii ? 0 : front::control_length(plain);
     if (control > 0) {
       // A control character's last byte is its code point.
-      out += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[control - 1]));
+      text += fmt::format("\\u{:04x}", static_cast<unsigned char>(plain[control - 1]));
     } else {
-      if (text.front() == '"' || text.front() == '\\') out += '\\';
-      out += text.front();
+      if (plain.front() == '"' || plain.front() == '\\') text += '\\';
+      text += plain.front();
     }
-    text.remove_prefix(std::max<std::size_t>(control, 1));
+    plain.remove_prefix(std::max<std::size_t>(control, 1));
   }
+  text += '"';
 }
-
-}  // namespace
 
 JsonWriter::JsonWriter(Output& output) : output_(output) { begin_object(); }
 
 void JsonWriter::finish() {
   while (!closers_.empty()) end();
-  output_.write(text_ += '\n');
+  put("\n");
+  output_.write({gathered_.data(), gathered_size_});
 }
 
-JsonWriter& JsonWriter::key(std::string_view name) {
-  string(name);
-  text_ += ':';
-  text_ += ' ';
+JsonWriter& JsonWriter::key(const Quoted& name) {
+  item(name.text).put(": ");
   needs_comma_ = false;
   return *this;
 }
@@ -55,32 +46,20 @@ JsonWriter& JsonWriter::begin_object() { return begin('{', '}'); }
 JsonWriter& JsonWriter::begin_array() { return begin('[', ']'); }
 
 JsonWriter& JsonWriter::end() {
-  text_ += closers_.back();
+  put({&closers_.back(), 1});
   closers_.pop_back();
   needs_comma_ = true;
   return *this;
 }
 
-JsonWriter& JsonWriter::string(std::string_view text) {
-  begin_item();
-  text_ += '"';
-  if (std::ranges::all_of(text, kIsPlain)) {
-    text_ += text;
-  } else {
-    append_escaped(text_, text);
-  }
-  text_ += '"';
-  return *this;
-}
-
 JsonWriter& JsonWriter::number(std::optional<double> value) {
   if (!value || !std::isfinite(*value)) return item("null");
-  begin_item();
-  const std::size_t start = text_.size();
-  front::append_number(text_, *value);
+  std::array<char, 32> digits;
+  const std::string_view text(digits.data(),
+                              std::to_chars(digits.begin(), digits.end(), *value).ptr);
+  item(text);
   // Typed readers would otherwise see an integer.
-  const auto is_digit = [](char byte) { return byte != '.' && byte != 'e'; };
-  if (std::ranges::all_of(std::string_view(text_).substr(start), is_digit)) text_ += ".0";
+  if (*value == std::trunc(*value) && text.find_first_of(".e") == std::string_view::npos) put(".0");
   return *this;
 }
 
@@ -89,28 +68,25 @@ JsonWriter& JsonWriter::integer(double value) { return item(fmt::format("{:.0f}"
 JsonWriter& JsonWriter::boolean(bool value) { return item(value ? "true" : "false"); }
 
 JsonWriter& JsonWriter::begin(char opener, char closer) {
-  begin_item();
-  text_ += opener;
+  item({&opener, 1});
   closers_ += closer;
   needs_comma_ = false;
   return *this;
 }
 
 JsonWriter& JsonWriter::item(std::string_view text) {
-  begin_item();
-  text_ += text;
+  if (std::exchange(needs_comma_, true)) put(", ");
+  put(text);
   return *this;
 }
 
-void JsonWriter::begin_item() {
-  if (text_.size() >= kGatheredBytes) {
-    output_.write(text_);
-    text_.clear();
+[[gnu::always_inline]] inline void JsonWriter::put(std::string_view text) {
+  if (text.size() > gathered_.size() - gathered_size_) [[unlikely]] {
+    output_.write({gathered_.data(), std::exchange(gathered_size_, 0)});
+    return output_.write(text);
   }
-  if (std::exchange(needs_comma_, true)) {
-    text_ += ',';
-    text_ += ' ';
-  }
+  std::ranges::copy(text, gathered_.data() + gathered_size_);
+  gathered_size_ += text.size();
 }
 
 }  // namespace fulldo::cli

@@ -24,9 +24,17 @@ struct Candidate {
 
 Records first_records(std::string_view start, bool is_whole, char delimiter) {
   CsvParser parser(delimiter, kRecordsSearched);
-  parser.feed(start);
-  if (is_whole) parser.finish();
-  std::optional<Records> chunk = parser.take_full_chunk();
+  // A little at a time, since most of the start lies past those records.
+  constexpr std::size_t kBytesAtOnce = 4096;
+  std::optional<Records> chunk;
+  for (std::size_t at = 0; at < start.size() && !chunk; at += kBytesAtOnce) {
+    parser.feed(start.substr(at, kBytesAtOnce));
+    chunk = parser.take_full_chunk();
+  }
+  if (!chunk && is_whole) {
+    parser.finish();
+    chunk = parser.take_full_chunk();
+  }
   return chunk ? std::move(*chunk) : parser.take_rest();
 }
 
@@ -114,6 +122,8 @@ Header find_header(std::string_view start, bool is_whole, const front::ColumnNam
   for (const char delimiter : {',', ';', '\t', '|', ' '}) {
     // Titles and names hold spaces too, so those come last.
     if (delimiter == ' ' && best_score.first > 0) break;
+    // Without any, the text is one column, as the first delimiter has already found.
+    if (delimiter != ',' && start.find(delimiter) == std::string_view::npos) continue;
     const Records records = first_records(start, is_whole, delimiter);
     Candidate candidate = choose_record(records, names);
     const std::pair score(candidate.variable_columns.size(), candidate.filled_cells);
