@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <fstream>
 #include <limits>
+#include <mutex>
 #include <system_error>
 #include <utility>
 
@@ -54,8 +55,12 @@ Circuit read_circuit(const std::filesystem::path& path, std::uint64_t max_memory
 
 struct Circuit::Data {
   std::shared_ptr<const void> owner;
+  /// Empty for a circuit with other parameters. Few of those are saved, so they are encoded only
+  /// when their image is asked for.
   std::span<const std::byte> image;
   ir::CircuitContents contents;
+  mutable std::mutex mutex{};
+  mutable std::vector<std::byte> encoded{};
 };
 
 Circuit Circuit::load(const std::filesystem::path& path) {
@@ -82,8 +87,8 @@ Circuit Circuit::view_of(std::span<const std::byte> image, std::shared_ptr<const
                 "the circuit's image is not 8-byte aligned; align it, or use Circuit::copy_of");
   }
   try {
-    return Circuit(std::make_shared<const Data>(
-        Data{std::move(owner), image, ir::CircuitContents(decode(image))}));
+    return Circuit(std::shared_ptr<const Data>(
+        new Data{std::move(owner), image, ir::CircuitContents(decode(image))}));
   } catch (const Error& error) {
     if (error.code() == Errc::kInvalidCircuit) throw;
     reject_circuit(error.what());
@@ -126,19 +131,27 @@ Circuit Circuit::with_parameters(const Network& network) const {
                 "the circuit has only sparse layers, which hold its parameters folded in; compile "
                 "the changed network");
   }
-  // Nothing in these parts points into an image, so the new one need not be decoded.
+  // Nothing in these parts points into an image.
   const FloatGuard guard;
   ir::CircuitParts parts{network, circuit.scope, circuit.plans, {}};
-  const auto image = std::make_shared<const std::vector<std::byte>>(encode(parts));
   return Circuit(
-      std::make_shared<const Data>(Data{image, *image, ir::CircuitContents(std::move(parts))}));
+      std::shared_ptr<const Data>(new Data{nullptr, {}, ir::CircuitContents(std::move(parts))}));
 }
 
 bool Circuit::takes_any_parameters() const {
   return !contents().plans.empty() && !contents().reduction;
 }
 
-std::span<const std::byte> Circuit::image() const { return data_->image; }
+std::span<const std::byte> Circuit::image() const {
+  if (!data_->image.empty()) return data_->image;
+  const std::scoped_lock lock(data_->mutex);
+  if (data_->encoded.empty()) {
+    const FloatGuard guard;
+    data_->encoded = encode({network(), scope(), contents().plans, {}});
+  }
+  return data_->encoded;
+}
+
 const Network& Circuit::network() const { return data_->contents.network; }
 const Scope& Circuit::scope() const { return data_->contents.scope; }
 const ir::CircuitContents& Circuit::contents() const { return data_->contents; }

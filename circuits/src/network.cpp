@@ -47,6 +47,7 @@ Network::Network(std::string name, std::vector<Variable> variables,
     data->state_offsets.push_back(data->state_offsets.back() + variable.states.size());
     data->parameter_offsets.push_back(data->parameter_offsets.back() + variable.parameters.size());
   }
+  variables_ = data->variables;
   data_ = std::move(data);
 }
 
@@ -59,12 +60,6 @@ Network Network::with_variables(std::vector<Variable> variables,
 const std::string& Network::name() const { return data_->name; }
 
 const Description& Network::description() const { return data_->description; }
-
-std::size_t Network::size() const { return data_->variables.size(); }
-
-std::span<const Variable> Network::variables() const { return data_->variables; }
-
-const Variable& Network::operator[](VariableId id) const { return data_->variables[index(id)]; }
 
 std::span<const VariableId> Network::topological_order() const { return data_->topological_order; }
 

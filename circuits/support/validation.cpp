@@ -28,6 +28,8 @@ constexpr double kSilentTolerance = 1e-4;
   throw Error(Errc::kInvalidNetwork, message);
 }
 
+bool is_name(std::string_view text) { return !text.empty() && is_utf8(text); }
+
 /// Kahan's sum, whose error does not grow with the length of the row.
 double accurate_sum(std::span<const double> row) {
   double sum = 0;
@@ -234,27 +236,28 @@ std::vector<VariableId> validate(const std::string& network_name, std::span<Vari
 }
 
 void check_name(std::string_view name, std::string_view owner) {
+  if (is_name(name)) return;
   if (name.empty()) refuse(fmt::format("{} has an empty name; give it one", owner));
-  if (!is_utf8(name)) {
-    refuse(
-        fmt::format("{} is named {}, which is not UTF-8; save the file as UTF-8, or name its "
-                    "encoding, as in {}",
-                    owner, quote(name), setting("encoding", "windows-1252")));
-  }
+  refuse(
+      fmt::format("{} is named {}, which is not UTF-8; save the file as UTF-8, or name its "
+                  "encoding, as in {}",
+                  owner, quote(name), setting("encoding", "windows-1252")));
 }
 
 void check_declaration(const Variable& variable) {
   check_name(variable.name, "a variable");
-  const std::string name = quote(variable.name);
-  if (variable.states.empty()) refuse(name + " has no states; give it at least one");
-  check_limit(variable.states.size(), kMaxStates, "states in " + name);
-  const std::string owner = "a state of " + name;
-  std::unordered_set<std::string_view> states(variable.states.size());
+  // Wording a message takes longer than the check.
+  const auto name = [&] { return quote(variable.name); };
+  const std::size_t count = variable.states.size();
+  if (count == 0) refuse(name() + " has no states; give it at least one");
+  if (count > kMaxStates) check_limit(count, kMaxStates, "states in " + name());
   for (const std::string& state : variable.states) {
-    check_name(state, owner);
-    if (!states.insert(state).second) {
-      refuse(fmt::format("{} has two states named {}; rename one", name, quote(state)));
-    }
+    if (!is_name(state)) check_name(state, "a state of " + name());
+  }
+  std::vector<std::string_view> states(variable.states.begin(), variable.states.end());
+  std::ranges::sort(states);
+  if (const auto twice = std::ranges::adjacent_find(states); twice != states.end()) {
+    refuse(fmt::format("{} has two states named {}; rename one", name(), quote(*twice)));
   }
 }
 

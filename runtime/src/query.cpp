@@ -9,14 +9,13 @@ namespace fulldo {
 
 Query::Query(Network network)
     : network_(std::move(network)),
-      variables_(network_.variables()),
       findings_(network_.size(), kNone),
       interventions_(network_.size(), kNone),
       likelihoods_(network_.state_count()) {}
 
 void Query::check_state(VariableId variable, State state, State lowest) const {
-  check_variable(variables_.size(), variable);
-  const Variable& named = variables_[index(variable)];
+  check_variable(network_.size(), variable);
+  const Variable& named = network_[variable];
   if (state < lowest || state >= std::ssize(named.states)) reject_state(named, state);
 }
 
@@ -32,7 +31,7 @@ Query& Query::observe(std::string_view variable, std::string_view state) {
 }
 
 Query& Query::observe_one_of(VariableId variable, std::span<const State> states) {
-  check_variable(variables_.size(), variable);
+  check_variable(network_.size(), variable);
   for (const State state : states) check_state(variable, state, 0);
   double* const weights = &likelihoods_[network_.state_offset(variable)];
   std::fill_n(weights, network_[variable].states.size(), 0);
@@ -43,7 +42,7 @@ Query& Query::observe_one_of(VariableId variable, std::span<const State> states)
 }
 
 Query& Query::observe_likelihood(VariableId variable, std::span<const double> weights) {
-  check_variable(variables_.size(), variable);
+  check_variable(network_.size(), variable);
   check_likelihood(network_[variable], weights);
   std::ranges::copy(weights, &likelihoods_[network_.state_offset(variable)]);
   findings_[index(variable)] = kLikelihood;
@@ -71,17 +70,17 @@ Query& Query::clear() {
 }
 
 State Query::finding(VariableId variable) const {
-  check_variable(variables_.size(), variable);
+  check_variable(network_.size(), variable);
   return findings_[index(variable)];
 }
 
 State Query::intervention(VariableId variable) const {
-  check_variable(variables_.size(), variable);
+  check_variable(network_.size(), variable);
   return interventions_[index(variable)];
 }
 
 std::span<const double> Query::likelihood(VariableId variable) const {
-  check_variable(variables_.size(), variable);
+  check_variable(network_.size(), variable);
   return std::span(likelihoods_)
       .subspan(network_.state_offset(variable), network_[variable].states.size());
 }
@@ -95,16 +94,21 @@ double Query::weight(VariableId variable, State state) const {
 
 Query& Query::assign(const Batch& batch, std::size_t row) {
   clear();
-  for (std::uint32_t i = 0; i < findings_.size(); ++i) {
+  const std::size_t size = findings_.size();
+  const std::span<const State> findings = batch.findings.subspan(row * size, size);
+  for (std::uint32_t i = 0; i < size; ++i) {
+    if (findings[i] == kNone) continue;
     const VariableId id{i};
-    const std::size_t cell = row * findings_.size() + i;
-    if (batch.findings[cell] == kLikelihood && !batch.likelihoods.empty()) {
+    if (findings[i] == kLikelihood && !batch.likelihoods.empty()) {
       observe_likelihood(
-          id, batch.likelihoods.subspan(network_.state_offset(id), variables_[i].states.size()));
+          id, batch.likelihoods.subspan(network_.state_offset(id), network_[id].states.size()));
     } else {
-      observe(id, batch.findings[cell]);
+      observe(id, findings[i]);
     }
-    if (!batch.interventions.empty()) intervene(id, batch.interventions[cell]);
+  }
+  for (std::uint32_t i = 0; i < size && !batch.interventions.empty(); ++i) {
+    const State forced = batch.interventions[row * size + i];
+    if (forced != kNone) intervene(VariableId{i}, forced);
   }
   return *this;
 }

@@ -213,6 +213,8 @@ TEST_CASE("changed parameters give the changed network's answers, and leave the 
   Evaluator before(compile(network));
   Evaluator after(before.circuit().with_parameters(changed));
   require_answers(after, rows, ask(Oracle(changed), rows));
+  Evaluator saved(Circuit::copy_of(after.circuit().image()));
+  require_answers(saved, rows, ask(Oracle(changed), rows));
   require_answers(before, rows, ask(Oracle(network), rows));
 
   variables.front().name = "another";

@@ -182,9 +182,9 @@ class Network {
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] const Description& description() const;
   [[nodiscard]] const Diagram& diagram() const { return description().diagram; }
-  [[nodiscard]] std::size_t size() const;
-  [[nodiscard]] std::span<const Variable> variables() const;
-  [[nodiscard]] const Variable& operator[](VariableId id) const;
+  [[nodiscard]] std::size_t size() const { return variables_.size(); }
+  [[nodiscard]] std::span<const Variable> variables() const { return variables_; }
+  [[nodiscard]] const Variable& operator[](VariableId id) const { return variables_[index(id)]; }
 
   /// Every variable, parents before children.
   [[nodiscard]] std::span<const VariableId> topological_order() const;
@@ -205,6 +205,8 @@ class Network {
  private:
   struct Data;
   std::shared_ptr<const Data> data_;
+  /// Those of `data_`, so that loops over them need no calls.
+  std::span<const Variable> variables_;
 };
 
 }  // namespace fulldo

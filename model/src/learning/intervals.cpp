@@ -65,10 +65,13 @@ double spread_about(double centre, std::span<const double> values) {
 
 Interval middle(double estimate, std::vector<double>& values) {
   if (std::isnan(estimate) || values.empty()) return Interval::undefined();
-  std::ranges::sort(values);
-  const auto beyond = static_cast<std::size_t>(kTail * static_cast<double>(values.size() - 1));
-  return {std::min(estimate, values[beyond]),
-          std::max(estimate, values[values.size() - 1 - beyond])};
+  const auto beyond = static_cast<std::ptrdiff_t>(kTail * static_cast<double>(values.size() - 1));
+  const auto at = [&](auto place) {
+    std::ranges::nth_element(values, place);
+    return *place;
+  };
+  return {std::min(estimate, at(values.begin() + beyond)),
+          std::max(estimate, at(values.end() - 1 - beyond))};
 }
 
 }  // namespace

@@ -72,7 +72,6 @@ class Query {
   void check_state(VariableId variable, State state, State lowest) const;
 
   Network network_;
-  std::span<const Variable> variables_;
   std::vector<State> findings_;
   std::vector<State> interventions_;
   std::vector<double> likelihoods_;

@@ -19,9 +19,12 @@ namespace {
 /// AddressSanitizer does not watch mappings, so it is told of a margin after the entries.
 constexpr std::size_t kMarginBytes = std::size_t{1} << 16U;
 
+/// Mapping pages took a sixth of the time of win95pts's intervals, which make an evaluator a draw.
+constexpr std::size_t kLeastMappedEntries = std::size_t{1} << 13U;
+
 }  // namespace
 
-Workspace::Workspace(std::size_t entries)
+Pages::Pages(std::size_t entries)
     : bytes_(entries * sizeof(double) + kMarginBytes),
       data_(static_cast<double*>(
           mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))) {
@@ -35,9 +38,13 @@ Workspace::Workspace(std::size_t entries)
   prefer_huge_pages(data_, bytes_);
 }
 
-Workspace::~Workspace() {
+Pages::~Pages() {
   ASAN_UNPOISON_MEMORY_REGION(data_ + (bytes_ - kMarginBytes) / sizeof(double), kMarginBytes);
   munmap(data_, bytes_);
 }
+
+Workspace::Workspace(std::size_t entries)
+    : lines_(entries < kLeastMappedEntries ? entries * sizeof(double) / sizeof(Line) + 1 : 0),
+      data_(lines_.empty() ? pages_.emplace(entries).data() : lines_.front().entries.data()) {}
 
 }  // namespace fulldo::runtime

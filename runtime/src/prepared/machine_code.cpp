@@ -52,10 +52,10 @@ constexpr int kScratch = 14;
 constexpr int kOtherScratch = 15;
 constexpr std::uint32_t kNowhere = ir::kZeroNode;
 
-struct Pages {
-  explicit Pages(std::size_t bytes) : code(bytes / sizeof(double) + 1) {}
+struct CodeMemory {
+  explicit CodeMemory(std::size_t bytes) : code(bytes / sizeof(double) + 1) {}
 
-  Workspace code;
+  Pages code;
   /// In the order in which the code reads them.
   std::vector<double> constants;
 };
@@ -63,7 +63,7 @@ struct Pages {
 /// The function's arguments are in rdi, rsi and rdx, and rcx walks through the constants.
 class CodeWriter : Xbyak::CodeGenerator {
  public:
-  CodeWriter(const SpecialisedTape& tape, const ir::Tabulation& tabulation, Pages& pages,
+  CodeWriter(const SpecialisedTape& tape, const ir::Tabulation& tabulation, CodeMemory& pages,
              std::size_t bytes)
       : CodeGenerator(bytes, pages.code.data()),
         program_(tape.program),
@@ -361,7 +361,7 @@ MachineCode write_machine_code(const SpecialisedTape& tape, const ir::Tabulation
     items += table.arguments.size() + table.columns.size();
   }
   const std::size_t bytes = items * kMostBytesForAnItem;
-  const auto pages = std::make_shared<Pages>(bytes);
+  const auto pages = std::make_shared<CodeMemory>(bytes);
   MachineCode code = CodeWriter(tape, tabulation, *pages, bytes).write();
   if (mprotect(pages->code.data(), bytes, PROT_READ | PROT_EXEC) != 0) return {};
   code.owner = pages;

@@ -48,7 +48,7 @@ class PreparedTape {
   double cycles_;
   ir::Tabulation tabulation_;
   MachineCode code_;
-  Workspace slots_;
+  Pages slots_;
   std::vector<State> settings_;
   std::vector<double> results_;
 };
