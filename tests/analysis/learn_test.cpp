@@ -135,6 +135,36 @@ TEST_CASE("identical rows merge, and equal patterns come together") {
   CHECK(cases.interventions.empty());
 }
 
+TEST_CASE("thousands of different rows come back whole, with what they all observe") {
+  constexpr std::size_t kRows = 9000;
+  constexpr std::size_t kBits = 14;
+  std::vector<Variable> variables;
+  for (std::size_t i = 0; i < kBits + 2; ++i) {
+    variables.push_back({.name = std::to_string(i), .states = {"a", "b"}, .parameters = {.5, .5}});
+  }
+  const Network network("coins", variables);
+  std::vector<State> findings(kRows * network.size(), kNone);
+  std::vector<State> forced = findings;
+  for (std::size_t row = 0; row < kRows; ++row) {
+    for (std::size_t bit = 0; bit < kBits; ++bit)
+      findings[row * network.size() + bit] = static_cast<State>(row >> (kBits - 1 - bit) & 1U);
+  }
+  findings[findings.size() - 2] = 0;
+  forced.back() = 1;
+
+  CaseMerger merger(network);
+  merger.add({kRows, findings, forced});
+  merger.add({kRows, findings, forced});
+  const Cases cases = merger.cases();
+  CHECK(cases.findings == findings);
+  CHECK(cases.interventions == forced);
+  CHECK(cases.weights == std::vector(kRows, 2.0));
+  for (std::uint32_t i = 0; i < network.size(); ++i) {
+    CHECK(merger.is_always_observed(VariableId{i}) == (i < kBits));
+    CHECK(merger.is_ever_forced(VariableId{i}) == (i == kBits + 1));
+  }
+}
+
 TEST_CASE("bad cases are refused") {
   const Network network = with_parameters(uniform_star(), variable_at(0), {1, 0});
   const std::vector<State> findings = {0, 0, 0, 0, 1, 0, 0, 0};

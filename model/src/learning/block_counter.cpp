@@ -27,12 +27,12 @@ namespace {
 BlockCounter::BlockCounter(const Network& network, const Families& families)
     : network_(&network),
       families_(&families),
-      counts_(Counts::zero(network)),
+      counts_{.observed = std::vector<double>(network.size()),
+              .forced = std::vector<double>(network.state_count())},
       spare_(static_cast<std::int32_t>(network.parameter_count())),
       seen_(network.size()),
       cells_(network.size()) {
-  counts_.entries.push_back(0);
-  is_zero_.resize(counts_.entries.size());
+  is_zero_.resize(network.parameter_count() + 1);
   auto first = is_zero_.begin();
   for (const Variable& variable : network.variables()) {
     const auto end = std::ranges::transform(variable.parameters, first, std::logical_not()).out;
@@ -137,23 +137,30 @@ void BlockCounter::set_aside(std::size_t variable, bool intervenes) {
     const Lanes& states = (intervenes ? known_ : seen_)[parent.variable].states;
     for (std::size_t r = 0; r < kRows; ++r) doubt[r] |= states[r];
   }
+  Lanes forced;
+  forced.fill(kNone);
+  if (intervenes) forced = forced_[variable].states;
+  const Lanes seen = seen_[variable].states;
+  Lanes cells = cells_[variable];
+  const std::int32_t spare = spare_;
   for (std::size_t r = 0; r < kRows; ++r) {
-    const State seen = seen_[variable].states[r];
-    const State forced = intervenes ? forced_[variable].states[r] : kNone;
-    if (seen != kNone && (forced == kNone ? doubt[r] < 0 : forced != seen)) is_left_[r] = 1;
-    if (seen == kNone || forced != kNone || doubt[r] < 0) cells_[variable][r] = spare_;
+    const bool is_open = forced[r] == kNone ? doubt[r] < 0 : forced[r] != seen[r];
+    is_left_[r] |= seen[r] != kNone && is_open ? 1 : 0;
+    cells[r] = (seen[r] | ~forced[r] | doubt[r]) < 0 ? spare : cells[r];
   }
+  cells_[variable] = cells;
 }
 
 // Case by case, so that additions to one entry do not wait for each other.
 void BlockCounter::add_rows(std::size_t first, std::size_t rows, std::vector<std::size_t>& left) {
-  double* const entries = counts_.entries.data();
   for (std::size_t r = 0; r < rows; ++r) {
     const double weight = weights_[r];
     if (is_left_[r] != 0) {
       if (weight > 0) left.push_back(first + r);
       continue;
     }
+    if (counts_.entries.empty()) counts_.entries.resize(is_zero_.size());
+    double* const entries = counts_.entries.data();
 #pragma GCC unroll 4
     for (const Lanes& cells : cells_) entries[cells[r]] += weight;
   }

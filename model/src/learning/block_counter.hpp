@@ -49,7 +49,8 @@ class BlockCounter {
 
   const Network* network_;
   const Families* families_;
-  /// Its entries end with a spare one, for the tables that a case does not bear on.
+  /// It has no entries until a case is counted. They end with a spare one, for the tables that a
+  /// case does not bear on.
   Counts counts_;
   std::int32_t spare_;
   std::vector<std::uint8_t> is_zero_;

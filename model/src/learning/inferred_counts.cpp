@@ -25,9 +25,9 @@ double share_of_a_case(const double* joint, double mass, const double* theta, st
   double complete = 0;
   for (std::size_t v = 0; v < width; ++v) {
     if (theta[v] == 0) continue;
-    const double score = joint[v] - theta[v] * mass;
-    seen += score * score / theta[v];
-    complete += joint[v] / theta[v] - joint[v];
+    const double ratio = joint[v] / theta[v];
+    seen += (ratio - mass) * theta[v] * (ratio - mass);
+    complete += ratio - joint[v];
   }
   // The quotient is not a number for a row that allows one state only.
   const double share = seen / complete;
@@ -47,7 +47,8 @@ std::size_t rows_at_once(const Network& network) {
 class InferringCounter {
  public:
   InferringCounter(CompiledModel::Lease evaluator, const Families& families)
-      : evaluator_(std::move(evaluator)),
+      : counts(Counts::zero(evaluator->circuit().network())),
+        evaluator_(std::move(evaluator)),
         families_(families),
         rows_at_once_(rows_at_once(evaluator_->circuit().network())),
         joints_(rows_at_once_ * evaluator_->circuit().network().parameter_count()),
@@ -56,7 +57,8 @@ class InferringCounter {
 
   void count(Cases block) {
     cases = std::move(block);
-    counts = Counts::zero(evaluator_->circuit().network());
+    for (std::vector<double>* sums : {&counts.entries, &counts.rows}) std::ranges::fill(*sums, 0);
+    counts.log_likelihood = 0;
     evidence.assign(cases.weights.size(), Wide{});
     const std::size_t width = counts.entries.size();
     for (std::size_t first = 0; first < evidence.size(); first += rows_at_once_) {

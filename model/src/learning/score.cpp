@@ -77,13 +77,10 @@ class TargetSums {
 };
 
 /// Complete cases need hardly any circuit, however wide the network is.
-void widen_for(Scope& scope, const Cases& cases) {
-  for (std::size_t first = 0; first < cases.findings.size(); first += scope.size()) {
-    for (std::size_t i = 0; i < scope.size(); ++i) {
-      if (cases.findings[first + i] == kNone) scope[i].finding = FindingUse::kOptional;
-      if (!cases.interventions.empty() && cases.interventions[first + i] != kNone)
-        scope[i].lever = true;
-    }
+void widen_for(Scope& scope, const CaseMerger& cases) {
+  for (std::uint32_t i = 0; i < scope.size(); ++i) {
+    if (!cases.is_always_observed(VariableId{i})) scope[i].finding = FindingUse::kOptional;
+    if (cases.is_ever_forced(VariableId{i})) scope[i].lever = true;
   }
 }
 
@@ -105,8 +102,7 @@ struct Scorer::Data {
     if (waiting.size() == 0) return;
     const FloatGuard guard;
     const std::size_t cells = network.size() + (target ? target->states() : 0);
-    learning::for_each_block(waiting, cells,
-                             [&](const Cases& block) { learning::widen_for(scope, block); });
+    learning::widen_for(scope, waiting);
     const CompiledModel::Lease evaluator = model.evaluator_for(
         {.scope = scope, .queries = model.expect_rows(waiting.size())}, resources);
     std::size_t done = 0;

@@ -50,6 +50,8 @@ class CaseMerger {
   [[nodiscard]] std::size_t size() const;
   /// The most memory that they take, also while more are added.
   [[nodiscard]] std::size_t bytes() const;
+  [[nodiscard]] bool is_always_observed(VariableId variable) const;
+  [[nodiscard]] bool is_ever_forced(VariableId variable) const;
 
   /// Each different row once, with its weights summed. Rows that observe and intervene on the same
   /// variables come together.

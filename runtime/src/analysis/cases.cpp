@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <deque>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <ranges>
@@ -34,17 +35,22 @@ class RowPacking {
     key[states_[cell].word] |= static_cast<std::uint64_t>(state) << states_[cell].shift;
   }
 
+  [[nodiscard]] bool has(std::span<const std::uint64_t> key, std::size_t cell) const {
+    return flags_[cell].read(key) != 0;
+  }
+
   [[nodiscard]] State get(std::span<const std::uint64_t> key, std::size_t cell) const {
-    const auto read = [&](const Field& field) {
-      return key[field.word] >> field.shift & field.mask;
-    };
-    return read(flags_[cell]) != 0 ? static_cast<State>(read(states_[cell])) : kNone;
+    return has(key, cell) ? static_cast<State>(states_[cell].read(key)) : kNone;
   }
 
  private:
   static constexpr unsigned kWordBits = 64;
 
   struct Field {
+    [[nodiscard]] std::uint64_t read(std::span<const std::uint64_t> key) const {
+      return key[word] >> shift & mask;
+    }
+
     std::size_t word;
     unsigned shift;
     std::uint32_t mask;
@@ -69,7 +75,7 @@ class RowPacking {
 }  // namespace
 
 /// A hash table with open addressing, since a node for each row would take more than the row. The
-/// deques grow without moving what they hold.
+/// keys and totals grow without moving what they hold.
 struct CaseMerger::Rows {
   static constexpr std::uint32_t kFree = std::numeric_limits<std::uint32_t>::max();
 
@@ -80,21 +86,34 @@ struct CaseMerger::Rows {
 
   Network network;
   RowPacking packing{network};
-  std::deque<std::uint64_t> keys;
+  /// Each block has 2 to the power of `block_bits` keys, and takes up to 32 KiB if they are short.
+  std::vector<std::vector<std::uint64_t>> blocks;
+  unsigned block_bits = std::bit_width(2048 / packing.words());
+  /// The bits that some key has, and those that all have.
+  std::vector<std::uint64_t> in_some = std::vector<std::uint64_t>(packing.words());
+  std::vector<std::uint64_t> in_all = std::vector(packing.words(), ~std::uint64_t{0});
   std::deque<Total> totals;
   /// A power of two of them, of which at most half hold a row's position.
   std::vector<std::uint32_t> slots = std::vector<std::uint32_t>(2, kFree);
   std::size_t added = 0;
   bool intervenes = false;
 
-  [[nodiscard]] auto key(std::size_t position) const {
-    const auto words = static_cast<std::ptrdiff_t>(packing.words());
-    const auto first = keys.begin() + static_cast<std::ptrdiff_t>(position) * words;
-    return std::ranges::subrange(first, first + words);
+  [[nodiscard]] std::span<const std::uint64_t> key(std::size_t position) const {
+    const std::size_t block = position >> block_bits;
+    return {&blocks[block][(position - (block << block_bits)) * packing.words()], packing.words()};
   }
 
-  template <class Key>
-  std::uint32_t& slot_for(const Key& wanted) {
+  void append(std::span<const std::uint64_t> key) {
+    if (totals.size() >> block_bits == blocks.size()) {
+      blocks.emplace_back().reserve(key.size() << block_bits);
+    }
+    blocks.back().insert(blocks.back().end(), key.begin(), key.end());
+    totals.push_back({0, added});
+    std::ranges::transform(in_some, key, in_some.begin(), std::bit_or());
+    std::ranges::transform(in_all, key, in_all.begin(), std::bit_and());
+  }
+
+  std::uint32_t& slot_for(std::span<const std::uint64_t> wanted) {
     std::uint64_t hash = 0;
     for (const std::uint64_t word : wanted) hash = Random(hash ^ word).bits();
     for (;; ++hash) {
@@ -111,8 +130,7 @@ struct CaseMerger::Rows {
     std::uint32_t& slot = slot_for(wanted);
     if (slot == kFree) {
       slot = static_cast<std::uint32_t>(totals.size());
-      keys.insert(keys.end(), wanted.begin(), wanted.end());
-      totals.push_back({0, added});
+      append(wanted);
     }
     return totals[slot];
   }
@@ -164,8 +182,18 @@ std::size_t CaseMerger::size() const { return rows_->totals.size(); }
 
 std::size_t CaseMerger::bytes() const {
   // While the slots double, the old ones are still there. At other times order() takes their room.
-  return rows_->keys.size() * sizeof(std::uint64_t) + size() * sizeof(Rows::Total) +
+  return size() * (rows_->packing.words() * sizeof(std::uint64_t) + sizeof(Rows::Total)) +
          rows_->slots.size() * sizeof(std::uint32_t) * 3 / 2;
+}
+
+bool CaseMerger::is_always_observed(VariableId variable) const {
+  check_variable(rows_->network.size(), variable);
+  return rows_->packing.has(rows_->in_all, index(variable));
+}
+
+bool CaseMerger::is_ever_forced(VariableId variable) const {
+  check_variable(rows_->network.size(), variable);
+  return rows_->packing.has(rows_->in_some, rows_->network.size() + index(variable));
 }
 
 std::vector<std::uint32_t> CaseMerger::order() const {
@@ -182,16 +210,20 @@ Cases CaseMerger::cases() const { return cases(order()); }
 Cases CaseMerger::cases(std::span<const std::uint32_t> positions) const {
   const std::size_t size = rows_->network.size();
   Cases cases;
-  cases.findings.resize(positions.size() * size);
-  if (rows_->intervenes) cases.interventions.resize(cases.findings.size());
-  std::vector<std::uint64_t> key(rows_->packing.words());
+  cases.findings.resize(positions.size() * size, kNone);
+  if (rows_->intervenes) cases.interventions.resize(cases.findings.size(), kNone);
+  std::vector<std::size_t> used;
+  for (std::size_t cell = 0; cell < 2 * size; ++cell) {
+    if (rows_->packing.has(rows_->in_some, cell)) used.push_back(cell);
+  }
   for (const std::uint32_t position : positions) {
     const Rows::Total& total = rows_->totals.at(position);
-    std::ranges::copy(rows_->key(position), key.begin());
+    const std::span<const std::uint64_t> key = rows_->key(position);
     const std::size_t first = cases.weights.size() * size;
-    for (std::size_t i = 0; i < size; ++i) cases.findings[first + i] = rows_->packing.get(key, i);
-    for (std::size_t i = 0; rows_->intervenes && i < size; ++i)
-      cases.interventions[first + i] = rows_->packing.get(key, size + i);
+    for (const std::size_t cell : used) {
+      (cell < size ? cases.findings[first + cell] : cases.interventions[first + cell - size]) =
+          rows_->packing.get(key, cell);
+    }
     cases.weights.push_back(total.weight);
     cases.origins.push_back(total.origin);
   }
