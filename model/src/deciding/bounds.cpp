@@ -43,8 +43,8 @@ std::vector<bool> with_descendants(const Network& network, const Worlds& worlds,
 }
 
 /// The copies that are not supposed: those redrawn, and the deterministic ones too.
-std::vector<bool> following_copies(const Network& network, const Worlds& worlds) {
-  std::vector<bool> flags = divergence(network, worlds).is_copied;
+std::vector<bool> following_copies(const Divergence& parting, const Worlds& worlds) {
+  std::vector<bool> flags = parting.is_copied;
   for (const auto& supposition : worlds.supposed) flags[index(supposition.first)] = false;
   return flags;
 }
@@ -76,8 +76,8 @@ class Bounder {
     }
   }
 
-  void run(const Resources& resources, std::span<Counterfactual> answers) {
-    const auto [today_need, second_need] = needs();
+  void run(const Scope& scope, const Resources& resources, std::span<Counterfactual> answers) {
+    const auto [today_need, second_need] = needs(scope);
     const auto today = model_.evaluator_for(today_need, resources);
     const auto second = second_.model.evaluator_for(second_need, resources);
     const double most_settings =
@@ -119,8 +119,7 @@ class Bounder {
     return worlds_model(model_, fresh, std::nullopt);
   }
 
-  [[nodiscard]] std::pair<Need, Need> needs() const {
-    Scope today = scope_of_rows(network_, rows_);
+  [[nodiscard]] std::pair<Need, Need> needs(Scope today) const {
     for (const VariableId id : conditions_) {
       if (!today[index(id)].is_always_observed()) today[index(id)].finding = FindingUse::kOptional;
     }
@@ -135,12 +134,12 @@ class Bounder {
 
   void add_settings(std::size_t row, double most_settings) {
     const std::span<const State> findings = findings_in(rows_, row);
-    std::vector<VariableId> chosen;
+    chosen_.clear();
     std::size_t settings = 1;
     for (const VariableId id : conditions_) {
       const std::size_t more = settings * network_[id].states.size();
       if (findings[index(id)] != kNone || static_cast<double>(more) > most_settings) continue;
-      chosen.push_back(id);
+      chosen_.push_back(id);
       settings = more;
     }
     for (std::size_t setting = 0; setting < settings; ++setting) {
@@ -150,7 +149,7 @@ class Bounder {
         if (is_tainted_[index(id)]) second_rows_.observe(id, kNone);
       }
       std::size_t rest = setting;
-      for (const VariableId id : chosen) {
+      for (const VariableId id : chosen_) {
         const auto state = static_cast<State>(rest % network_[id].states.size());
         rest /= network_[id].states.size();
         today_rows_.observe(id, state);
@@ -177,7 +176,7 @@ class Bounder {
     answer.low.assign(width_, 0);
     answer.high.assign(width_, 0);
     const Wide weight = greatest_weight(row);
-    std::vector<double> most(width_);
+    const std::span<double> most = most_;
     for (std::size_t setting = first; setting < end; ++setting) {
       const std::span<const State> findings = findings_in(today_rows_.batch(), setting);
       const bool is_one_world = std::ranges::all_of(worlds_.supposed, [&](const auto& supposed) {
@@ -230,21 +229,26 @@ class Bounder {
   std::vector<Wide> evidence_;
   std::vector<Wide> now_;
   std::vector<Wide> then_;
+
+  /// Scratch for one row.
+  std::vector<VariableId> chosen_;
+  std::vector<double> most_ = std::vector<double>(width_);
 };
 
 }  // namespace
 
 void find_bounds(const CompiledModel& model, const Worlds& worlds, const Batch& rows,
-                 const Resources& resources, std::span<Counterfactual> answers) {
-  const Network& network = model.network();
+                 const Scope& scope, const Resources& resources,
+                 std::span<Counterfactual> answers) {
   Suppositions kept;
   for (const VariableId id : worlds.kept) kept.emplace_back(id, findings_in(rows, 0)[index(id)]);
   const auto bound = [&](const std::vector<bool>& sources) {
-    Bounder(model, worlds, sources, rows, kept).run(resources, answers);
+    Bounder(model, worlds, sources, rows, kept).run(scope, resources, answers);
   };
   // Findings on deterministic copies tighten the bounds, but keep those variables in both worlds.
-  const std::vector<bool> redrawn = divergence(network, worlds).is_redrawn;
-  const std::vector<bool> following = following_copies(network, worlds);
+  const Divergence parting = divergence(model.network(), worlds);
+  const std::vector<bool>& redrawn = parting.is_redrawn;
+  const std::vector<bool> following = following_copies(parting, worlds);
   if (redrawn == following || !fits([&] { bound(redrawn); })) bound(following);
 }
 

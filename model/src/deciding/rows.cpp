@@ -46,6 +46,7 @@ void check_cells(const Network& network, const Batch& batch, std::size_t row) {
 }
 
 std::strong_ordering compare_patterns(std::span<const State> left, std::span<const State> right) {
+  if (have_one_pattern(left, right)) return std::strong_ordering::equal;
   return std::lexicographical_compare_three_way(
       left.begin(), left.end(), right.begin(), right.end(),
       [](State a, State b) { return std::min(a, 0) <=> std::min(b, 0); });
@@ -104,6 +105,15 @@ std::span<const State> interventions_in(const Batch& batch, std::size_t row) {
   return batch.interventions.subspan(row * width, width);
 }
 
+bool have_one_pattern(std::span<const State> left, std::span<const State> right) {
+  // Without an early end, this takes vector instructions.
+  State differences = 0;
+  for (std::size_t i = 0; i < left.size(); ++i) {
+    differences |= std::min(left[i], 0) ^ std::min(right[i], 0);
+  }
+  return differences == 0;
+}
+
 DistinctRows distinct_rows(const Network& network, const Batch& batch) {
   check_size("the array of findings", batch.findings.size(), batch.rows * network.size());
   if (!batch.interventions.empty()) {
@@ -121,7 +131,7 @@ DistinctRows distinct_rows(const Network& network, const Batch& batch) {
            std::ranges::equal(interventions_in(batch, a), interventions_in(batch, b));
   };
   std::unordered_map<std::size_t, std::size_t, decltype(hash), decltype(are_equal)> first_equal(
-      0, hash, are_equal);
+      batch.rows, hash, are_equal);
   std::vector<std::size_t> places(batch.rows);
   std::vector<std::size_t> firsts;
   for (std::size_t row = 0; row < batch.rows; ++row) {
@@ -152,6 +162,10 @@ Scope scope_of_rows(const Network& network, const Batch& batch) {
   for (std::size_t row = 0; row < batch.rows; ++row) {
     const std::span<const State> findings = findings_in(batch, row);
     const std::span<const State> forced = interventions_in(batch, row);
+    if (row > 0 && have_one_pattern(findings, findings_in(batch, row - 1)) &&
+        have_one_pattern(forced, interventions_in(batch, row - 1))) {
+      continue;
+    }
     for (std::size_t i = 0; i < scope.size(); ++i) {
       FindingUse use = findings[i] == kNone ? FindingUse::kNever : FindingUse::kOptional;
       if (findings[i] >= 0) use = batch.rows == 1 ? FindingUse::kFixed : FindingUse::kRequired;

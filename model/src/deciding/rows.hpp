@@ -50,6 +50,9 @@ struct DistinctRows {
 /// Empty if no row of the batch intervenes.
 [[nodiscard]] std::span<const State> interventions_in(const Batch& batch, std::size_t row);
 
+/// Whether two rows' cells differ in their states alone.
+[[nodiscard]] bool have_one_pattern(std::span<const State> left, std::span<const State> right);
+
 /// The smallest scope that holds P(e) of each row.
 [[nodiscard]] Scope scope_of_rows(const Network& network, const Batch& batch);
 

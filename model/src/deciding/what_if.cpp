@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "circuits/support/checks.hpp"
 #include "circuits/support/float_guard.hpp"
 #include "fulldo/needed_scope.hpp"
 #include "model/front/goal_wording.hpp"
@@ -54,7 +55,7 @@ class RowGroup {
         answers_[row].high = answers_[row].low;
       }
     } else {
-      find_bounds(model_, worlds_, rows_, resources_, answers_);
+      find_bounds(model_, worlds_, rows_, scope_, resources_, answers_);
       assume(Assumption::kMonotone, &Counterfactual::monotone);
       assume(Assumption::kIndependent, &Counterfactual::independent);
     }
@@ -81,6 +82,10 @@ class RowGroup {
     std::vector<bool> is_ever_determined(network_.size());
     Worlds own = worlds_;
     for (std::size_t row = 0; row < answers_.size(); ++row) {
+      if (row > 0 && have_one_pattern(findings_in(rows_, row), findings_in(rows_, row - 1))) {
+        answers_[row].determined = answers_[row - 1].determined;
+        continue;
+      }
       own.observed = worlds_.observed;
       std::erase_if(own.observed,
                     [&](VariableId id) { return findings_in(rows_, row)[index(id)] == kNone; });
@@ -141,7 +146,8 @@ class RowGroup {
     }
     for (std::size_t row = 0; row < answers_.size(); ++row) {
       if (answers_[row].evidence.is_zero()) continue;
-      for (const Wide number : found.of(row)) (answers_[row].*list).push_back(number.value());
+      (answers_[row].*list).resize(found.of(row).size());
+      std::ranges::transform(found.of(row), (answers_[row].*list).begin(), &Wide::value);
       if (what_if_.assume != assumption) continue;
       answers_[row].marginals.assign(found.of(row).begin(), found.of(row).end());
     }
@@ -194,6 +200,7 @@ std::vector<bool> group_key(const Batch& rows, std::size_t row, const Suppositio
   std::vector<bool> key;
   for (const State state : forced) key.push_back(state != kNone);
   for (const auto& [id, state] : had) {
+    check_variable(findings.size(), id);
     key.push_back(findings[index(id)] == state);
     key.push_back(!forced.empty() && forced[index(id)] == state);
   }
@@ -216,14 +223,20 @@ ByRow<Counterfactual> counterfactual(const CompiledModel& model, const Batch& fa
                                      const WhatIf& what_if, const Resources& resources) {
   const FloatGuard guard;
   const Network& network = model.network();
-  // This checks the question, even if there are no rows.
-  static_cast<void>(divergence(network, worlds_of(Query(network), what_if.had, what_if.asked)));
+  if (facts.rows == 0) {
+    // This checks the question, as any row would.
+    static_cast<void>(divergence(network, worlds_of(Query(network), what_if.had, what_if.asked)));
+  }
   auto [distinct, places] = deciding::distinct_rows(network, facts);
   std::map<std::vector<bool>, std::vector<std::size_t>> groups;
   for (std::size_t row = 0; row < distinct.size(); ++row) {
     groups[deciding::group_key(distinct.batch(), row, what_if.had)].push_back(row);
   }
 
+  if (groups.size() == 1) {
+    return {deciding::RowGroup(model, distinct.batch(), what_if, resources).answer(),
+            std::move(places)};
+  }
   std::vector<Counterfactual> answers(distinct.size());
   for (const auto& [key, members] : groups) {
     deciding::Rows rows(network, facts.likelihoods);

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "circuits/ir/contents.hpp"
 #include "fulldo/policy.hpp"
 
 namespace fulldo::deciding {
@@ -68,9 +69,9 @@ WorldsModel worlds_model(const CompiledModel& model, const Worlds& worlds,
 }
 
 double terms_of(const Circuit& circuit) {
-  const CircuitStatistics statistics = circuit.statistics();
-  if (!statistics.dense.empty()) return statistics.dense.back().terms;
-  return static_cast<double>(statistics.sparse.back().terms);
+  const ir::CircuitContents& contents = circuit.contents();
+  if (!contents.shapes.empty()) return contents.shapes.back().terms;
+  return static_cast<double>(contents.tapes.back().term_count());
 }
 
 }  // namespace fulldo::deciding

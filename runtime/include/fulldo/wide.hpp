@@ -29,14 +29,12 @@ struct Wide {
     return {left.significand + right.significand, left.exponent};
   }
   [[nodiscard]] friend Wide operator*(Wide left, Wide right) {
-    left = left.moderated();
-    right = right.moderated();
+    if (!left.is_moderate() || !right.is_moderate()) return moderated_product(left, right);
     return {left.significand * right.significand, left.exponent + right.exponent};
   }
   /// `right` must not be zero.
   [[nodiscard]] friend Wide operator/(Wide left, Wide right) {
-    left = left.moderated();
-    right = right.moderated();
+    if (!left.is_moderate() || !right.is_moderate()) return moderated_quotient(left, right);
     return {left.significand / right.significand, left.exponent - right.exponent};
   }
 
@@ -60,6 +58,8 @@ struct Wide {
   /// The same number, with its significand in [0.5, 1).
   [[nodiscard]] static Wide normalized(Wide number);
   [[nodiscard]] static Wide aligned_sum(Wide left, Wide right);
+  [[nodiscard]] static Wide moderated_product(Wide left, Wide right);
+  [[nodiscard]] static Wide moderated_quotient(Wide left, Wide right);
   [[nodiscard]] static double scaled_value(Wide number);
   [[nodiscard]] static double logarithm(Wide number);
 };

@@ -155,15 +155,17 @@ Worlds worlds_of(const Query& facts, std::span<const std::pair<VariableId, State
                  Asked asked) {
   const Network& network = facts.network();
   Worlds worlds{.asked = analysis::asked_or(network, asked, [](VariableId) { return true; })};
+  const Batch row = facts.batch();
   for (std::uint32_t i = 0; i < network.size(); ++i) {
     const VariableId id{i};
-    if (facts.intervention(id) == kEveryState) {
+    const State forced = row.interventions.empty() ? kNone : row.interventions[i];
+    if (forced == kEveryState) {
       throw Error(Errc::kInvalidArgument,
                   fmt::format("the full intervention on '{}' is not one world; force one state",
                               network[id].name));
     }
-    if (facts.finding(id) != kNone) worlds.observed.push_back(id);
-    if (facts.intervention(id) != kNone) worlds.forced_today.push_back(id);
+    if (row.findings[i] != kNone) worlds.observed.push_back(id);
+    if (forced != kNone) worlds.forced_today.push_back(id);
   }
 
   std::vector<State> states(network.size(), kNone);

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <limits>
 #include <span>
@@ -194,6 +195,11 @@ class EffectRanker {
 
 Change change_between(Wide from, Wide to) {
   if (from.is_zero()) return {to, false};
+  // A tiny difference takes the long way, since the host may flush it to zero.
+  if (const double rise = to.significand - from.significand;
+      from.exponent == to.exponent && std::isnormal(rise)) {
+    return {{std::abs(rise), to.exponent}, rise < 0};
+  }
   const double ratio = (to / from).value();
   if (ratio <= 1) return {from * Wide{1 - ratio}, ratio < 1};
   return {to * Wide{1 - (from / to).value()}, false};

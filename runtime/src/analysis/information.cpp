@@ -35,8 +35,10 @@ std::vector<VariableId> candidates_of(const Query& query, VariableId target, Ask
         Errc::kInvalidArgument,
         fmt::format("'{}' is the target; name other variables to observe", network[target].name));
   }
+  const Batch row = query.batch();
   return asked_or(network, candidates, [&](VariableId id) {
-    return id != target && query.finding(id) < 0 && query.intervention(id) < 0;
+    return id != target && row.findings[index(id)] < 0 &&
+           (row.interventions.empty() || row.interventions[index(id)] < 0);
   });
 }
 

@@ -120,8 +120,8 @@ class PairRanker {
       if (options_.progress)
         options_.progress(static_cast<double>(end) / static_cast<double>(moves_.size()));
     }
-    result.effects = effects_of(std::move(ranked_).take());
-    result.apart = effects_of(std::move(apart_).take());
+    result.effects = effects_of(std::move(ranked_));
+    result.apart = effects_of(std::move(apart_));
     return result;
   }
 
@@ -259,25 +259,29 @@ class PairRanker {
     return doing ? std::optional(change_between(baseline_, *doing)) : std::nullopt;
   }
 
-  [[nodiscard]] PairEffect effect_of(const Candidate& pair) const {
+  /// In place, since copying the optional numbers took as long as finding them.
+  void fill(PairEffect& effect, const Candidate& pair) const {
     auto [first, second, doing] = pair;
     if (first->place > second->place) std::swap(first, second);
-    std::optional<Change> interaction;
-    if (doing && first->alone && second->alone) {
-      interaction = change_between(*first->alone + *second->alone, *doing + baseline_);
-    }
-    return {first->lever,  first->state,
-            second->lever, second->state,
-            doing,         change_to(doing),
-            interaction,   first->reaches_context || second->reaches_context};
+    effect.first_lever = first->lever;
+    effect.first_state = first->state;
+    effect.second_lever = second->lever;
+    effect.second_state = second->state;
+    effect.reaches_context = first->reaches_context || second->reaches_context;
+    if (!doing) return;
+    effect.doing = *doing;
+    effect.change = change_between(baseline_, *doing);
+    if (!first->alone || !second->alone) return;
+    effect.interaction = change_between(*first->alone + *second->alone, *doing + baseline_);
   }
 
-  [[nodiscard]] std::vector<PairEffect> effects_of(std::span<const Candidate> pairs) const {
+  [[nodiscard]] std::vector<PairEffect> effects_of(TopList<Candidate> list) const {
+    const auto pairs = list.sorted();
     std::vector<PairEffect> effects;
     effects.reserve(pairs.size());
     for (const Candidate& pair : pairs) {
       if (effects.size() % 1024 == 0) evaluator_.count_work(1024 * kCyclesForAPair);
-      effects.push_back(effect_of(pair));
+      fill(effects.emplace_back(), pair);
     }
     return effects;
   }

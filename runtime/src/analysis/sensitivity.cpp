@@ -111,7 +111,15 @@ void slopes_of_rest(std::span<const double> row, std::span<const Wide> rests,
 }
 
 Wide largest(std::span<const Wide> numbers) {
+  // They nearly always share an exponent, and then need no branches.
   Wide most = numbers.front();
+  bool share_exponent = true;
+  for (const Wide number : numbers) {
+    most.significand = std::max(most.significand, number.significand);
+    share_exponent &= number.exponent == most.exponent;
+  }
+  if (share_exponent) return most;
+  most = {};
   for (const Wide number : numbers) {
     if (is_less(most, number)) most = number;
   }

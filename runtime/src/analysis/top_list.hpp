@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <utility>
 #include <vector>
@@ -81,10 +82,22 @@ class TopList {
     return std::move(items_);
   }
 
+  /// The same items, as a view. A long list is thus not copied.
+  [[nodiscard]] auto sorted() {
+    order_places();
+    return std::views::transform(places_, [this](const ScoredPlace& place) -> const Item& {
+      return items_[place.position];
+    });
+  }
+
  private:
-  void sort_and_trim() {
+  void order_places() {
     sort_by_score(places_);
     places_.resize(std::min(places_.size(), top_));
+  }
+
+  void sort_and_trim() {
+    order_places();
     std::vector<Item> sorted;
     sorted.reserve(places_.size());
     for (ScoredPlace& place : places_) {

@@ -57,7 +57,7 @@ std::span<Wide> Call::evidence() const { return room(handle_.evidence, batch_.ro
 std::span<Wide> Call::answers(std::size_t count) const { return room(handle_.answers, count); }
 
 void convert(std::span<const Wide> numbers, fulldo_scale scale, std::span<double> out) {
-  for (std::size_t i = 0; i < out.size(); ++i) out[i] = on_scale(numbers[i], scale_of(scale));
+  for (std::size_t i = 0; i < out.size(); ++i) out[i] = converted(numbers[i], scale);
 }
 
 }  // namespace fulldo::c

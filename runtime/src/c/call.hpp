@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <span>
 #include <string_view>
@@ -63,6 +64,13 @@ class Call {
 
 [[nodiscard]] inline Scale scale_of(fulldo_scale scale) {
   return scale == FULLDO_LOG ? Scale::kLog : Scale::kLinear;
+}
+
+/// As on_scale(), but most numbers need no call.
+[[nodiscard]] inline double converted(Wide number, fulldo_scale scale) {
+  const bool is_plain = scale == FULLDO_LINEAR && number.exponent == 0 &&
+                        (std::isnormal(number.significand) || number.is_zero());
+  return is_plain ? number.significand : on_scale(number, scale_of(scale));
 }
 
 /// Fills `out` from the start of `numbers`. Throws Error for one that does not fit.

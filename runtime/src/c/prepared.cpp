@@ -1,7 +1,6 @@
 // The C API's prepared queries.
 
 #include <algorithm>
-#include <limits>
 #include <vector>
 
 #include "fulldo/prepared_query.hpp"
@@ -48,10 +47,7 @@ fulldo_status fulldo_prepared_run(fulldo_prepared* prepared, const int32_t* stat
     const Wide found = required(prepared, "'prepared'")
                            .query.run(array(states, state_count, "'states'"),
                                       array(out, out_count, "'out'"), scale_of(scale));
-    if (evidence == nullptr) return;
-    const bool is_plain = scale == FULLDO_LINEAR && found.exponent == 0 &&
-                          found.significand >= std::numeric_limits<double>::min();
-    *evidence = is_plain ? found.significand : on_scale(found, scale_of(scale));
+    if (evidence != nullptr) *evidence = converted(found, scale);
   });
 }
 

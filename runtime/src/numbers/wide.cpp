@@ -66,4 +66,16 @@ Wide Wide::aligned_sum(Wide left, Wide right) {
           larger.exponent};
 }
 
+Wide Wide::moderated_product(Wide left, Wide right) {
+  left = left.moderated();
+  right = right.moderated();
+  return {left.significand * right.significand, left.exponent + right.exponent};
+}
+
+Wide Wide::moderated_quotient(Wide left, Wide right) {
+  left = left.moderated();
+  right = right.moderated();
+  return {left.significand / right.significand, left.exponent - right.exponent};
+}
+
 }  // namespace fulldo
