@@ -7,8 +7,8 @@
 
 namespace fulldo::inline support {
 
-EditDistance::EditDistance(std::string_view word, std::size_t limit)
-    : word_(word), limit_(limit), rows_(width(), limit + 1) {
+EditDistance::EditDistance(std::string_view word, std::size_t limit, std::optional<Head> head)
+    : word_(word), limit_(limit), head_(head.value_or(Head{0, limit})), rows_(width(), limit + 1) {
   for (std::size_t j = 0; j <= std::min(limit, word.size()); ++j) rows_[limit + j] = j;
 }
 
@@ -45,6 +45,7 @@ void EditDistance::add(char letter) {
       if (i > 1 && j > 1 && match(i, j - 1) && match(i - 1, j)) {
         least = std::min(least, rows_[above - width()] + 1);
       }
+      if (j <= head_.letters && least > head_.limit) least = limit_ + 1;
     }
     rows_.push_back(least);
   }

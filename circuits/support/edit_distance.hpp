@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,8 +13,14 @@ namespace fulldo::inline support {
 /// before is not worked out again, so sorted candidates are searched as a trie would be.
 class EditDistance {
  public:
+  /// A lower limit on the edits in the word's first letters, which rules candidates out sooner.
+  struct Head {
+    std::size_t letters;
+    std::size_t limit;
+  };
+
   /// `word` must outlive it.
-  EditDistance(std::string_view word, std::size_t limit);
+  EditDistance(std::string_view word, std::size_t limit, std::optional<Head> head = {});
 
   /// Gives `limit + 1` for any distance past the limit.
   [[nodiscard]] std::size_t to(std::string_view candidate);
@@ -28,6 +35,7 @@ class EditDistance {
 
   std::string_view word_;
   std::size_t limit_;
+  Head head_;
   /// As much of the last candidate as was read.
   std::string start_;
   /// For each length i of that, its distances to the word's first i - limit to i + limit letters.

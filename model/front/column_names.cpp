@@ -6,35 +6,38 @@
 #include <cstdint>
 #include <utility>
 
-#include "circuits/support/edit_distance.hpp"
 #include "circuits/support/names.hpp"
 #include "model/front/unicode.hpp"
 
 namespace fulldo::front {
 namespace {
 
-constexpr std::size_t kMostEdits = 2;
-
 /// In very short names one edit makes another word, as from "D" to "id".
 std::size_t tolerated_edits(std::size_t length) {
   if (length < 3) return 0;
-  return length < 8 ? 1 : kMostEdits;
+  return length < 8 ? 1 : NearWords::kMostEdits;
 }
 
 }  // namespace
 
 ColumnNames::ColumnNames(Network network) : network_(std::move(network)) {
+  std::vector<std::string> bare_forms;
+  const auto add_spelling = [&](const std::string& spelling) {
+    std::string bare = without_punctuation(spelling);
+    if (bare.empty()) return;
+    spellings_.push_back(spelling);
+    bare_forms.push_back(std::move(bare));
+  };
   for (std::uint32_t i = 0; i < network_.size(); ++i) {
     const std::string& name = network_[VariableId{i}].name;
     by_folded_name_[folded(name)].push_back(VariableId{i});
-    spellings_.push_back({without_punctuation(name), name});
+    add_spelling(name);
     const std::string& caption = network_[VariableId{i}].details.caption;
     if (caption.empty()) continue;
     by_folded_caption_[folded(caption)].push_back(VariableId{i});
-    spellings_.push_back({without_punctuation(caption), caption});
+    add_spelling(caption);
   }
-  std::erase_if(spellings_, [](const Spelling& spelling) { return spelling.bare.empty(); });
-  std::ranges::stable_sort(spellings_, {}, &Spelling::bare);
+  bare_spellings_ = NearWords(bare_forms);
 }
 
 std::vector<ColumnMeaning> ColumnNames::meanings(std::string_view heading) const {
@@ -66,29 +69,16 @@ std::optional<std::string> ColumnNames::near_miss(std::string_view heading) cons
 }
 
 std::optional<std::string> ColumnNames::with_bare_form(const std::string& bare) const {
-  const auto found = std::ranges::lower_bound(spellings_, bare, {}, &Spelling::bare);
-  return found != spellings_.end() && found->bare == bare ? std::optional(found->name)
-                                                          : std::nullopt;
+  const std::optional<std::size_t> position = bare_spellings_.find(bare);
+  return position ? std::optional(spellings_[*position]) : std::nullopt;
 }
 
 std::optional<std::string> ColumnNames::few_edits_from(const std::string& bare) const {
-  EditDistance edits(bare, kMostEdits);
-  std::optional<std::string> nearest;
-  std::size_t least = SIZE_MAX;
-  for (auto each = spellings_.begin(); each != spellings_.end();) {
-    const std::size_t distance = edits.to(each->bare);
-    if (distance < least && distance <= tolerated_edits(std::max(bare.size(), each->bare.size()))) {
-      least = distance;
-      nearest = each->name;
-    }
-    ++each;
-    if (const std::string_view start = edits.hopeless_start(); !start.empty()) {
-      each = std::partition_point(each, spellings_.end(), [&](const Spelling& later) {
-        return later.bare.starts_with(start);
-      });
-    }
+  for (const auto [edits, position] : bare_spellings_.near(bare)) {
+    const std::size_t length = without_punctuation(spellings_[position]).size();
+    if (edits <= tolerated_edits(std::max(bare.size(), length))) return spellings_[position];
   }
-  return nearest;
+  return std::nullopt;
 }
 
 std::optional<std::string_view> ColumnNames::intervened_name(std::string_view heading) {

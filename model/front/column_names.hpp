@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "circuits/support/near_words.hpp"
 #include "fulldo/network.hpp"
 
 namespace fulldo::front {
@@ -36,12 +37,6 @@ class ColumnNames {
   [[nodiscard]] static std::optional<std::string_view> intervened_name(std::string_view heading);
 
  private:
-  /// A name or a caption, without punctuation and as it is.
-  struct Spelling {
-    std::string bare;
-    std::string name;
-  };
-
   [[nodiscard]] std::vector<VariableId> variables_named(std::string_view name) const;
   [[nodiscard]] std::optional<std::string> with_bare_form(const std::string& bare) const;
   [[nodiscard]] std::optional<std::string> few_edits_from(const std::string& bare) const;
@@ -49,8 +44,9 @@ class ColumnNames {
   Network network_;
   std::unordered_map<std::string, std::vector<VariableId>> by_folded_name_;
   std::unordered_map<std::string, std::vector<VariableId>> by_folded_caption_;
-  /// In the order of their bare forms.
-  std::vector<Spelling> spellings_;
+  /// The names and captions as they are, and without punctuation.
+  std::vector<std::string> spellings_;
+  NearWords bare_spellings_;
 };
 
 }  // namespace fulldo::front

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "circuits/support/near_words.hpp"
 #include "circuits/support/random.hpp"
 #include "tests/catch.hpp"
 
@@ -46,6 +47,38 @@ TEST_CASE("edit distances match their definition, whatever candidate came before
     }
   }
   REQUIRE(skips > 100);
+}
+
+TEST_CASE("the search for near words finds what comparing with every word does") {
+  Random random(2);
+  std::size_t matches = 0;
+  for (std::size_t round = 0; round < 60; ++round) {
+    // Shared starts and ends move the place where a word is cut.
+    const auto any_word = [&] {
+      std::string word(1 + random.bits() % 8, 'a');
+      for (char& letter : word) letter = "abc"[random.bits() % 3];
+      return std::string(round % 3, 'a') + word + std::string(round % 4, 'b');
+    };
+    std::vector<std::string> words(1 + 2 * round);
+    std::ranges::generate(words, any_word);
+    const NearWords index(words);
+    for (int i = 0; i < 200; ++i) {
+      const std::string word = any_word();
+      EditDistance plain(word, NearWords::kMostEdits);
+      std::vector<NearWords::Match> expected;
+      for (std::size_t position = 0; position < words.size(); ++position) {
+        const std::size_t edits = plain.to(words[position]);
+        if (edits <= NearWords::kMostEdits) expected.push_back({edits, position});
+      }
+      std::ranges::sort(expected);
+      CAPTURE(round, word);
+      REQUIRE(index.near(word) == expected);
+      const bool is_listed = !expected.empty() && expected[0].edits == 0;
+      REQUIRE(index.find(word) == (is_listed ? std::optional(expected[0].position) : std::nullopt));
+      matches += expected.size();
+    }
+  }
+  REQUIRE(matches > 10'000);
 }
 
 }  // namespace
