@@ -138,10 +138,8 @@ TEST_CASE("identical rows merge, and equal patterns come together") {
 TEST_CASE("thousands of different rows come back whole, with what they all observe") {
   constexpr std::size_t kRows = 9000;
   constexpr std::size_t kBits = 14;
-  std::vector<Variable> variables;
-  for (std::size_t i = 0; i < kBits + 2; ++i) {
-    variables.push_back({.name = std::to_string(i), .states = {"a", "b"}, .parameters = {.5, .5}});
-  }
+  std::vector<Variable> variables(kBits + 2, {.states = {"a", "b"}, .parameters = {0.5, 0.5}});
+  for (std::size_t i = 0; i < variables.size(); ++i) variables[i].name = std::to_string(i);
   const Network network("coins", variables);
   std::vector<State> findings(kRows * network.size(), kNone);
   std::vector<State> forced = findings;

@@ -49,7 +49,8 @@ class Allowance {
   /// A step takes about as long as reading one number.
   void count_steps(std::size_t steps) {
     constexpr std::size_t kStepsBetweenChecks = 1 << 17;
-    if ((steps_ += steps) < kStepsBetweenChecks) return;
+    steps_ += steps;
+    if (steps_ < kStepsBetweenChecks) return;
     steps_ = 0;
     if (check_stop_) check_stop_();
   }
