@@ -21,7 +21,7 @@ potential (Catch | Weather Boat) { data = ((-40 0) (50 0)); }"""
 
 
 def repairs(weeks):
-    """Each week a machine that is seen to be worn is best mended, for 3 in place of a loss of 10."""
+    """Each week a machine that looks worn is best mended, for 3 in place of a loss of 10."""
     nodes = []
     for week in range(weeks):
         nodes.append(
