@@ -122,8 +122,6 @@ Header find_header(std::string_view start, bool is_whole, const front::ColumnNam
   for (const char delimiter : {',', ';', '\t', '|', ' '}) {
     // Titles and names hold spaces too, so those come last.
     if (delimiter == ' ' && best_score.first > 0) break;
-    // Without any, the text is one column, as the first delimiter has already found.
-    if (delimiter != ',' && start.find(delimiter) == std::string_view::npos) continue;
     const Records records = first_records(start, is_whole, delimiter);
     Candidate candidate = choose_record(records, names);
     const std::pair score(candidate.variable_columns.size(), candidate.filled_cells);

@@ -134,6 +134,13 @@ class OtherColumns(CommandTest):
             (row,) = self.rows("prob sprinkler.bif --keep", cases, heading)
             self.assertEqual(row[heading], "no")
 
+    def test_the_only_heading_may_hold_a_comma(self):
+        variable = 'variable "Depth, m" { type discrete [2] {a, b}; }'
+        table = 'probability ("Depth, m") { table 0.25, 0.75; }'
+        self.write("depth.bif", f"network n {{}} {variable} {table}")
+        rows = self.rows("prob depth.bif", "Depth, m\na\nb\n")
+        self.assertEqual([float(row["probability"]) for row in rows], [0.25, 0.75])
+
     def test_a_short_heading_is_not_a_near_miss_for_a_one_letter_name(self):
         self.assertEqual(self.rows("prob figure1.bif", "id,A\n7,1\n")[0]["id"], "7")
 
