@@ -13,7 +13,7 @@ namespace fulldo::inline support {
 /// before is not worked out again, so sorted candidates are searched as a trie would be.
 class EditDistance {
  public:
-  /// A lower limit on the edits in the word's first letters, which rules candidates out sooner.
+  /// A stricter limit on the edits in the word's first letters, which rules candidates out sooner.
   struct Head {
     std::size_t letters;
     std::size_t limit;

@@ -259,7 +259,7 @@ class PairRanker {
     return doing ? std::optional(change_between(baseline_, *doing)) : std::nullopt;
   }
 
-  /// In place, since copying the optional numbers took as long as finding them.
+  /// In place, which saves copying the optional numbers.
   void fill(PairEffect& effect, const Candidate& pair) const {
     auto [first, second, doing] = pair;
     if (first->place > second->place) std::swap(first, second);

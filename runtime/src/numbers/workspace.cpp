@@ -19,7 +19,7 @@ namespace {
 /// AddressSanitizer does not watch mappings, so it is told of a margin after the entries.
 constexpr std::size_t kMarginBytes = std::size_t{1} << 16U;
 
-/// Mapping pages took a sixth of the time of win95pts's intervals, which make an evaluator a draw.
+/// Mapping pages took a tenth of the time of win95pts's intervals, which make an evaluator a draw.
 constexpr std::size_t kLeastMappedEntries = std::size_t{1} << 13U;
 
 }  // namespace
